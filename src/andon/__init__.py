@@ -1,0 +1,1 @@
+"""Andon: the operations control room for a small or mid-size manufacturer."""

@@ -1,0 +1,1 @@
+"""What has no business rules: tables, time, money, messages, operations and errors."""

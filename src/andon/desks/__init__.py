@@ -1,0 +1,1 @@
+"""One folder for each line of work. Desks never import each other."""

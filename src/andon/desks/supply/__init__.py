@@ -1,0 +1,1 @@
+"""The supply desk: which orders will be late, why, and what to buy."""

@@ -1,0 +1,1 @@
+"""The planner: a plant and a set of choices in, a plan out. No clock and no database."""

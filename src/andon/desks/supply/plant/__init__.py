@@ -1,0 +1,1 @@
+"""A plant's tables, and the checked, indexed form that the planner reads."""

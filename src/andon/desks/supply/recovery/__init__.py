@@ -1,0 +1,1 @@
+"""The search for the choices that make the best plan."""

@@ -1,0 +1,1 @@
+"""The ways in. A face holds no business rule."""

@@ -1,0 +1,1 @@
+"""The loop that every desk shares: signal, proposal, approval, action, outcome, correction."""

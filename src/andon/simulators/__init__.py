@@ -1,0 +1,1 @@
+"""Stand-ins for the outside, always labelled as simulated."""

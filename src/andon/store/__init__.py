@@ -1,0 +1,1 @@
+"""The database engine and its one migration history."""
