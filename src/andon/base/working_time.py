@@ -5,7 +5,6 @@ from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 import numpy as np
-from numpy.typing import NDArray
 
 from andon.base.columns import Flags, Floats
 
@@ -45,15 +44,16 @@ class LocalTime:
                     low, high = (middle, high) if offset(middle) == offsets[-1] else (low, middle)
                 changes.append(high)
                 offsets.append(offset(high))
-        self._changes, self._offsets = np.array(changes), np.array(offsets)
+        self._changes: Floats = np.array(changes)
+        self._offsets: Floats = np.array(offsets)
         # A wall time that is skipped or repeated takes the earlier offset, as `datetime` does.
         self._wall_changes = self._changes + np.maximum(self._offsets, np.roll(self._offsets, 1))
 
     def wall(self, instants: Floats) -> Floats:
-        return instants + self._offsets[np.searchsorted(self._changes, instants, "right") - 1]
+        return instants + self._offsets.take(np.searchsorted(self._changes, instants, "right") - 1)
 
     def instant(self, wall: Floats) -> Floats:
-        return wall - self._offsets[np.searchsorted(self._wall_changes, wall, "right") - 1]
+        return wall - self._offsets.take(np.searchsorted(self._wall_changes, wall, "right") - 1)
 
 
 class WorkingTime:
@@ -123,7 +123,7 @@ class WorkingTime:
         return self._local.instant(day_starts[index] + (worked - index * DAY))
 
 
-def _within(instants: Floats, starts: Floats, ends: Floats) -> NDArray[np.bool_]:
+def _within(instants: Floats, starts: Floats, ends: Floats) -> Flags:
     return np.searchsorted(np.sort(starts), instants, "right") > np.searchsorted(np.sort(ends), instants, "right")
 
 

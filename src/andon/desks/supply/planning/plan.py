@@ -81,8 +81,8 @@ class Unsupplied:
 class Score:
     """Compares as plans do: lower is better. Money is rounded to six decimals."""
 
-    unshipped: int  # orders that never ship
     firm_late: tuple[int, ...]  # firm orders late at each priority in use, first to last; not those already past due
+    unshipped: int  # orders that never ship
     cost: float  # extra spend plus late cost
     late_days: float
     purchase_value: float
