@@ -1,0 +1,39 @@
+"""How a desk plugs into the ledger."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from andon.base.operations import AnyOperation
+    from andon.ledger.context import Context
+    from andon.ledger.kind import Kind
+    from andon.ledger.records import Signal
+    from andon.ledger.transaction import Transaction
+
+
+class Job(NamedTuple):
+    """Work that is safe to repeat, and to run in two processes at once."""
+
+    name: str
+    interval_seconds: float
+    run: Callable[[Context], object]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Desk:
+    """Every command loads each desk's value, so its functions import what they need when they are called."""
+
+    name: str
+    summary: str = ""
+    operations: Sequence[AnyOperation[Context]] = ()
+    kinds: Callable[[], Sequence[Kind]] = tuple
+    jobs: Callable[[], Sequence[Job]] = tuple
+    # The modules that hold the phrases of its stored messages.
+    messages: Sequence[str] = ()
+    # By kind of signal, any desk's: called in the transaction that raises or resolves one.
+    reactions: Mapping[str, Callable[[Transaction, Signal], None]] = field(default_factory=dict)
+    # Blanks a subject in the desk's own tables, and says whether it was there.
+    erase: Callable[[Transaction, str], bool] | None = None

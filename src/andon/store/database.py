@@ -1,0 +1,129 @@
+"""One store on two engines. Writers take turns, so the same code is right on SQLite and on PostgreSQL."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy.exc import ArgumentError, DatabaseError, DBAPIError, OperationalError
+
+from andon.base.errors import AndonError
+from andon.store import migrations
+
+DATABASE_FILE = "andon.db"
+WAIT_SECONDS = 60  # for another process to finish writing
+_WRITERS_LOCK = int.from_bytes(b"andon")
+_BATCH = 500
+
+T = TypeVar("T")
+
+# ASCII escapes let both engines hold any text, a NUL or a lone surrogate included.
+encode_json = json.JSONEncoder(separators=(",", ":"), allow_nan=False).encode
+
+
+class StoreError(AndonError):
+    code = "store_unavailable"
+
+
+class Store:
+    def __init__(self, engine: Engine) -> None:
+        self.engine = engine
+
+    @classmethod
+    def open(cls, data_dir: Path, database_url: str | None = None) -> Self:
+        """Creates the store, or brings it to this release's format, where that is needed."""
+        url = _parse(database_url) if database_url else URL.create("sqlite", database=str(data_dir / DATABASE_FILE))
+        store = cls(_sqlite(url) if url.get_backend_name() == "sqlite" else _postgres(url))
+        try:
+            with store.begin(writing=False) as db:
+                current = migrations.is_current(db)
+            if not current:
+                with store.begin(writing=True) as db:
+                    migrations.upgrade(db)
+        except BaseException:
+            store.close()
+            raise
+        return store
+
+    @contextmanager
+    def begin(self, *, writing: bool) -> Iterator[Connection]:
+        try:
+            with self.engine.begin() as db:
+                if db.dialect.name == "sqlite":
+                    db.exec_driver_sql("BEGIN IMMEDIATE" if writing else "BEGIN")
+                elif writing:
+                    db.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_WRITERS_LOCK})")
+                else:
+                    db.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+                yield db
+        except DBAPIError as error:
+            # The other kinds, such as a broken constraint, are bugs.
+            if type(error) not in (OperationalError, DatabaseError):
+                raise
+            place = self.engine.url.database
+            cause = str(error.orig).partition("\n")[0]
+            raise StoreError(f"The store {place} cannot be used: {cause}.") from error
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+
+def batches(values: Sequence[T]) -> Iterator[Sequence[T]]:
+    """Slices that are short enough for `IN (...)` on any build of either engine."""
+    return (values[start : start + _BATCH] for start in range(0, len(values), _BATCH))
+
+
+def _parse(text: str) -> URL:
+    # The URL is never repeated in a message, since it may hold a password.
+    refusal = StoreError("The database URL must look like postgresql://USER@HOST/NAME or sqlite:///FILE.")
+    try:
+        url = make_url(text)
+    except (ArgumentError, ValueError):
+        raise refusal from None
+    if url.get_backend_name() in ("postgres", "postgresql"):
+        return url.set(drivername="postgresql+psycopg")
+    if url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
+        return url.set(drivername="sqlite")
+    raise refusal
+
+
+def _sqlite(url: URL) -> Engine:
+    path = Path(str(url.database))
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        # Only if it is missing: closing any handle on the file would drop this process's locks on it.
+        if not path.exists():
+            path.touch(mode=0o600)
+    except OSError as error:
+        raise StoreError(f"The store {path} cannot be created: {error.strerror}.") from None
+    # The driver is kept from beginning transactions, so that `Store.begin` can choose the kind.
+    engine = _engine(url, {"timeout": WAIT_SECONDS, "isolation_level": None})
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: Any, _record: object) -> None:
+        # With the rollback journal, EXTRA also syncs the journal's removal, which is the commit itself.
+        for setting in ("synchronous=EXTRA", "fullfsync=ON", "foreign_keys=ON", "secure_delete=ON"):
+            connection.execute(f"PRAGMA {setting}")
+
+    return engine
+
+
+def _postgres(url: URL) -> Engine:
+    try:
+        # A writer must see what was committed while it waited for the lock, whatever the server's default is.
+        engine = _engine(url, {"connect_timeout": 10}, isolation_level="READ COMMITTED", pool_pre_ping=True)
+    except ImportError:
+        raise StoreError("PostgreSQL needs its driver: pip install 'andon[postgres]'.") from None
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: Any, _record: object) -> None:
+        connection.execute(f"SET lock_timeout = '{WAIT_SECONDS}s'")
+        connection.commit()
+
+    return engine
+
+
+def _engine(url: URL, connect_args: dict[str, Any], **options: Any) -> Engine:
+    return create_engine(url, connect_args=connect_args, json_serializer=encode_json, hide_parameters=True, **options)
