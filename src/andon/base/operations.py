@@ -11,7 +11,7 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, Concatenate, Generic, ParamSpec, TypeVar, Union, get_args, get_origin
 
 from andon.base.errors import Fault, InputError
-from andon.base.messages import Message
+from andon.base.messages import Message, spell
 from andon.base.progress import Progress, unwatched
 from andon.base.views import View
 
@@ -97,24 +97,29 @@ class Parameter:
         """A face that serves others than the machine's user must not pass such a value on unchecked."""
         return self.value_type is Path
 
-    def problem_with(self, value: object) -> str | None:
-        """Why one value of the right type is out of bounds, if it is."""
+    def faults(self, given: Any) -> list[Fault]:
+        """What is out of bounds in a value of the right type."""
+        values = [given]
+        if given is not None and self.container:
+            values = [*given, *given.values()] if self.container is dict else given
+        name = self.name.replace("_", " ").strip()
+        return [Fault(f"The value for {name} {problem}") for problem in map(self._problem, values) if problem]
+
+    def _problem(self, value: object) -> str | None:
         bounds = self.input
         if isinstance(value, str) and len(value) > bounds.max_length:
             return f"is longer than {bounds.max_length:,} characters"
+        if isinstance(value, str) and any(each == "\0" or "\ud800" <= each <= "\udfff" for each in value):
+            return "holds bytes that are not text"
         if not isinstance(value, int | float | Decimal):
             return None
-        if not Decimal(value).is_finite() or not -LARGEST <= value <= LARGEST:
-            return "is not a number that can be used"
-        if bounds.minimum is not None and value < bounds.minimum:
-            return f"must be at least {bounds.minimum:,}"
-        if bounds.maximum is not None and value > bounds.maximum:
-            return f"must be at most {bounds.maximum:,}"
-        return None
-
-    def faults(self, given: Any) -> list[Fault]:
-        values = [given] if given is None or not self.container else given.values() if self.container is dict else given
-        return [Fault(f"{self.name} {problem}") for problem in map(self.problem_with, values) if problem]
+        low = -LARGEST if bounds.minimum is None else bounds.minimum
+        high = LARGEST if bounds.maximum is None else bounds.maximum
+        if not Decimal(value).is_finite():
+            return f"must be a number, not {value}"
+        if value < low:
+            return f"must be at least {spell(low)}, not {value}"
+        return f"must be at most {spell(high)}, not {value}" if value > high else None
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,21 @@
+"""The one place that wires the parts together. Every command imports it, so it imports nothing heavy."""
+
+from pathlib import Path
+
+from andon.base.operations import AnyOperation, Caller
+from andon.ledger.context import Connect, Context
+from andon.ledger.desk import Desk
+
+DESKS: tuple[Desk, ...] = ()
+
+CONNECTORS: dict[str, Connect] = {}
+
+OPERATIONS: tuple[AnyOperation[Context], ...] = (*(each for desk in DESKS for each in desk.operations),)
+
+# The summary of each first word that several commands share.
+GROUPS = {desk.name: desk.summary for desk in DESKS} | {"people": "Enrol and list the people who may decide."}
+
+
+def open_context(data_dir: Path | None = None, caller: Caller | None = None) -> Context:
+    """A workspace with every desk and connector. Nothing is opened until an operation asks for it."""
+    return Context(data_dir, caller, desks=DESKS, connectors=CONNECTORS)

@@ -1,0 +1,33 @@
+"""The `andon` command, derived from the operation declarations."""
+
+import gc
+import os
+import sys
+from collections.abc import Sequence
+
+
+def run(arguments: Sequence[str], *, catch_bugs: bool = False) -> int:
+    """Runs one command and returns its exit code. It changes nothing about the process, so a host may call it."""
+    # Imported here so that `main` sets up the process before anything loads.
+    from andon import app
+    from andon.faces.cli.command_line import CommandLine
+
+    return CommandLine(app.OPERATIONS, app.GROUPS, app.open_context).run(arguments, catch_bugs=catch_bugs)
+
+
+def main() -> None:
+    # No command multiplies large matrices, and OpenBLAS's idle threads spin on every core.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # A plan is millions of small objects with no cycles, which the default threshold would scan again and again.
+    gc.set_threshold(200_000, 50, 100)
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")
+    code = run(sys.argv[1:], catch_bugs=not os.environ.get("ANDON_DEBUG"))
+    try:
+        sys.stdout.flush()
+    except OSError:
+        # Output that nobody takes would otherwise be reported again as Python exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    gc.freeze()  # spares the collections that Python runs as it exits
+    sys.exit(code)

@@ -1,0 +1,92 @@
+"""One run of a command: parse, call the operation, print the result or the refusal, and choose the exit code."""
+
+import sys
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager, closing, suppress
+from pathlib import Path
+from typing import Generic, TypeVar
+
+import click
+
+from andon.base.errors import AndonError
+from andon.base.operations import AnyOperation, Caller, Face
+from andon.faces.cli.commands import Request, command_tree
+
+C = TypeVar("C")
+
+DONE, REFUSED, USAGE, INTERRUPTED = 0, 1, 2, 130
+
+
+class CommandLine(Generic[C]):
+    def __init__(
+        self,
+        operations: Iterable[AnyOperation[C]],
+        groups: Mapping[str, str],
+        open_context: Callable[[Path | None, Caller], AbstractContextManager[C]],
+    ) -> None:
+        self._root = command_tree(operations, groups)
+        self._open_context = open_context
+
+    def run(self, arguments: Sequence[str], *, catch_bugs: bool = False) -> int:
+        as_json = "--json" in arguments  # all that is known if parsing fails
+        try:
+            request = self._root.main(list(arguments), "andon", standalone_mode=False)
+            if isinstance(request, Request):  # otherwise click has shown help or the version
+                as_json = request.as_json
+                self._answer(request)
+        except click.UsageError as error:
+            if not as_json:
+                error.show()
+                return USAGE
+            return _refuse(AndonError(error.format_message(), code="usage"), as_json, USAGE)
+        except (KeyboardInterrupt, click.Abort):
+            return _refuse(AndonError("Interrupted.", code="interrupted"), as_json, INTERRUPTED)
+        except AndonError as error:
+            return _refuse(error, as_json)
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            return _refuse(AndonError(f"{place}{error.strerror or error}.", code="system_error"), as_json)
+        except Exception as error:
+            if not catch_bugs:
+                raise
+            message = f"This is a fault in Andon: {error!r}. Run it again with ANDON_DEBUG=1 to see where."
+            return _refuse(AndonError(message, code="internal_error"), as_json)
+        return DONE
+
+    def _answer(self, request: Request) -> None:
+        # `--help` needs none of these.
+        from andon.base.encoding import to_json
+        from andon.faces.cli.passwords import read_passwords
+        from andon.faces.cli.status import Status
+        from andon.faces.cli.text import lines_of
+
+        password, secrets = read_passwords(request)
+        with closing(Status()) as status:
+            caller = Caller(Face.CLI, request.name, password, status.warn, status.progress)
+            with self._open_context(request.data_dir, caller) as context:
+                result = request.operation.run(context, request.inputs | secrets)
+        _print(to_json(result) if request.as_json else "\n".join(lines_of(request.operation.view(result), _width())))
+
+
+def _width() -> int | None:
+    """The terminal's, or None for a pipe or a file."""
+    import shutil
+
+    return shutil.get_terminal_size().columns if sys.stdout.isatty() else None
+
+
+def _print(text: str) -> None:
+    with suppress(BrokenPipeError):  # the reader has seen enough, as `head` does
+        print(text, flush=True)
+
+
+def _refuse(error: AndonError, as_json: bool, exit_code: int = REFUSED) -> int:
+    from andon.base.encoding import refusal, to_json
+    from andon.faces.cli.text import refusal_lines
+
+    if as_json:
+        with suppress(OSError):  # the refusal may be that stdout cannot be written
+            _print(to_json(refusal(error)))
+            return exit_code
+    print(*refusal_lines(error), sep="\n", file=sys.stderr)
+    return exit_code
