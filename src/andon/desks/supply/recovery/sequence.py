@@ -7,6 +7,7 @@ set of them that don't overlap. A longer queue is worked stretch by stretch, wit
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from heapq import heappop, heappush
 from itertools import count
 
 import numpy as np
@@ -43,7 +44,7 @@ def improve(queue: Queue, start: Ints, seed: int = 0) -> Iterator[Ints | None]:
     if len(queue) < 2 or least == 0:
         return
     by_urgency = np.argsort(-queue.cost_per_second / np.maximum(queue.work, 1e-9), kind="stable")
-    first = min(start, np.argsort(queue.due, kind="stable"), by_urgency, key=queue.cost)
+    first = min(start, np.argsort(queue.due, kind="stable"), by_urgency, _giving_up_the_cheapest(queue), key=queue.cost)
     search = _kick_and_descend if len(queue) <= STRETCH else _sweep
     for sequence in search(queue, first, np.random.default_rng(seed)):
         if sequence is not None and (cost := queue.cost(sequence)) < least * (1 - _NOISE):
@@ -53,6 +54,22 @@ def improve(queue: Queue, start: Ints, seed: int = 0) -> Iterator[Ints | None]:
             yield None
         if least == 0:
             return
+
+
+def _giving_up_the_cheapest(queue: Queue) -> Ints:
+    """Due order, where each overrun sends to the back the orders that cost least for the time that they free."""
+    worth = ((queue.penalty + queue.cost_per_second * queue.work.sum()) / np.maximum(queue.work, 1e-9)).tolist()
+    work, due = queue.work.tolist(), queue.due.tolist()
+    kept: list[tuple[float, int]] = []
+    given_up, end = np.zeros(len(queue), bool), 0.0
+    for order in np.argsort(queue.due, kind="stable").tolist():
+        heappush(kept, (worth[order] if work[order] <= due[order] else -1, order))
+        end += work[order]
+        while kept and end > due[order]:
+            _, cheapest = heappop(kept)
+            given_up[cheapest] = True
+            end -= work[cheapest]
+    return np.lexsort((np.where(given_up, np.negative(worth), queue.due), given_up))
 
 
 def _kick_and_descend(queue: Queue, best: Ints, random: np.random.Generator) -> Iterator[Ints | None]:
