@@ -4,6 +4,7 @@ import gc
 import os
 import sys
 from collections.abc import Sequence
+from signal import SIGINT
 
 
 def run(arguments: Sequence[str], *, catch_bugs: bool = False) -> int:
@@ -23,7 +24,10 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
-    code = run(sys.argv[1:], catch_bugs=not os.environ.get("ANDON_DEBUG"))
+    try:
+        code = run(sys.argv[1:], catch_bugs=not os.environ.get("ANDON_DEBUG"))
+    except KeyboardInterrupt:  # while still loading, or a second time
+        code = 128 + SIGINT
     try:
         sys.stdout.flush()
     except OSError:

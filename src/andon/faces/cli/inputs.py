@@ -17,8 +17,7 @@ def click_parameter(parameter: Parameter) -> click.Parameter:
     flag = f"--{parameter.name.rstrip('_').replace('_', '-')}"
     if kind is bool:
         flags = f"{flag}/--{described.opposite.replace('_', '-')}" if described.opposite else flag
-        callback = _one_of(flags) if parameter.required else None
-        return click.Option([flags, parameter.name], is_flag=True, default=None, callback=callback, help=described.help)
+        return _Flag([flags, parameter.name], required=parameter.required, help=described.help)
     settings: dict[str, Any] = {"type": value_type(kind), "required": parameter.required}
     placeholder = described.placeholder
     if parameter.container is dict:
@@ -76,6 +75,22 @@ class _Parsed(click.types.StringParamType):
             self.fail(f"{value!r} is not {self._expected}.", param, ctx)
 
 
+class _Flag(click.Option):
+    """None where it was not typed. It sees every mention, since click would let the last of two opposites win."""
+
+    def __init__(self, names: list[str], *, required: bool, help: str) -> None:
+        super().__init__(names, is_flag=True, multiple=True, required=required, help=help)
+
+    def process_value(self, ctx: click.Context, value: Any) -> bool | None:
+        typed = set(super().process_value(ctx, value) or ())
+        if len(typed) > 1:
+            raise click.UsageError(f"Give {self.get_error_hint(ctx)}, not both.", ctx)
+        return typed.pop() if typed else None
+
+    def get_error_hint(self, ctx: click.Context | None) -> str:
+        return " or ".join(map(repr, self.opts + self.secondary_opts))
+
+
 class _Choice(click.Choice[str]):
     def __init__(self, values: dict[str, object]) -> None:
         super().__init__(values, case_sensitive=False)
@@ -93,15 +108,6 @@ def _choices(kind: Any) -> dict[str, object]:
 
 def _typed_as(value: object) -> str:
     return str(value.value if isinstance(value, Enum) else value)
-
-
-def _one_of(flags: str) -> Callable[..., bool]:
-    def chosen(ctx: click.Context, param: click.Parameter, value: bool | None) -> bool:
-        if value is None:
-            raise click.UsageError(f"Give {flags.replace('/', ' or ')}.", ctx)
-        return value
-
-    return chosen
 
 
 def _pairs(placeholder: str, kind: Any) -> Callable[..., dict[str, Any] | None]:
