@@ -1,0 +1,52 @@
+# Needs Python 3.11 or later. The first target that runs sets up .venv. Choose a Python with `make PYTHON=python3.13`.
+
+PYTHON ?= $(shell for each in python3 python3.14 python3.13 python3.12 python3.11 python; do \
+	$$each -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$each && break; done)
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.lock
+
+.PHONY: help demo test lint format docs lock check-wheel
+
+help: ## List these targets
+	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/make \1: \2/p' Makefile
+
+demo: .venv/.andon ## Follow a late delivery from the warning to the outcome
+	$(BIN)/andon demo
+
+test: .venv/.tools ## Run the tests, on PostgreSQL too if ANDON_TEST_POSTGRES_URL is set
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4
+
+lint: .venv/.tools ## Check style, types and layers
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+format: .venv/.tools ## Format the code and sort its imports
+	$(BIN)/ruff check --select I --fix .
+	$(BIN)/ruff format .
+
+docs: .venv/.andon ## Rewrite docs/commands.md from the declarations
+	$(BIN)/python -m andon.faces.cli.reference docs/commands.md
+
+lock: .venv/.python ## Bring requirements.lock in line with pyproject.toml; UPGRADE=1 takes the newest releases
+	$(BIN)/python -m pip install --quiet uv
+	$(BIN)/uv pip compile --quiet pyproject.toml --extra dev --universal --python-version 3.11 \
+		--custom-compile-command "make lock" $(if $(UPGRADE),--upgrade) --output-file requirements.lock
+
+check-wheel: .venv/.python ## Build the wheel, install it afresh and run it outside the checkout
+	bash .ci/check-wheel $(BIN)/python
+
+.venv/.python:
+	@test -n "$(PYTHON)" || { echo "Andon needs Python 3.11 or later, and none was found." >&2; exit 1; }
+	$(PYTHON) -m venv .venv
+	@touch $@
+
+.venv/.andon: .venv/.python pyproject.toml requirements.lock
+	$(INSTALL) --editable .
+	@$(BIN)/python -m compileall -q src  # pip compiles only what it copies
+	@touch $@
+
+.venv/.tools: .venv/.andon
+	$(INSTALL) --editable '.[dev]'
+	@touch $@
