@@ -24,7 +24,7 @@ def is_current(db: Connection) -> bool:
             "Upgrade Andon to open it. Nothing was changed.",
             code="newer_format",
         )
-    return stored == known[-1]
+    return bool(stored == known[-1])
 
 
 def upgrade(db: Connection) -> None:

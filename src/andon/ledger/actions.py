@@ -1,0 +1,76 @@
+"""The row for each approved effect. What is sent comes from the proposal; the row holds how far it has got."""
+
+from dataclasses import replace
+from typing import Any
+
+from sqlalchemy import Row, bindparam, insert, select, update
+
+from andon.ledger.proposal_rows import note_of
+from andon.ledger.records import Action, ActionStatus, Proposal
+from andon.ledger.schema import actions
+from andon.ledger.transaction import Transaction
+
+UNSENT = frozenset({ActionStatus.APPROVED, ActionStatus.FAILED})
+IN_DOUBT = frozenset({ActionStatus.EXECUTING, ActionStatus.UNCERTAIN})
+GONE_OUT = IN_DOUBT | {ActionStatus.EXECUTED}
+
+_OF_PROPOSAL = actions.c.proposal_id == bindparam("proposal")
+_ALL = select(actions).where(_OF_PROPOSAL).order_by(actions.c.position)
+_ONE = select(actions).where(actions.c.id == bindparam("id"))
+_UPDATE = update(actions).where(actions.c.id == bindparam("target"))
+# One probe of the index for each status, so that the cost does not grow with the number of actions.
+_PRESENT = select(
+    *(select(actions.c.status).where(_OF_PROPOSAL, actions.c.status == s.value).exists() for s in ActionStatus)
+)
+
+
+def create(tx: Transaction, proposal: Proposal) -> None:
+    fresh = {"proposal_id": proposal.id, "status": ActionStatus.APPROVED.value, "attempts": 0}
+    if rows := [fresh | {"id": proposal.action_id(n), "position": n} for n in range(len(proposal.effects))]:
+        tx.db.execute(insert(actions), rows)
+
+
+def of(tx: Transaction, proposal: Proposal) -> list[Action]:
+    """None until it is approved."""
+    return [_action(proposal, row) for row in tx.db.execute(_ALL, {"proposal": proposal.id})]
+
+
+def refresh(tx: Transaction, proposal: Proposal, action: Action) -> Action:
+    return _action(proposal, tx.db.execute(_ONE, {"id": action.id}).one())
+
+
+def statuses(tx: Transaction, proposal: Proposal) -> set[ActionStatus]:
+    present = tx.db.execute(_PRESENT, {"proposal": proposal.id}).one()
+    return {status for status, is_present in zip(ActionStatus, present, strict=True) if is_present}
+
+
+def move(tx: Transaction, action: Action, status: ActionStatus, **changes: Any) -> Action:
+    """Stores and audits a new status. The lease and the note end with the old one, unless they are given."""
+    moved = replace(replace(action, status=status, lease_until=None, note=None), **changes)
+    outcome = {"reference": moved.reference, "note": moved.note and moved.note.to_record()}
+    columns = {"status": status.value, "attempts": moved.attempts, "lease_until": moved.lease_until}
+    tx.db.execute(_UPDATE, {"target": action.id, "result": moved.result, **columns, **outcome})
+    details = {name: value for name, value in outcome.items() if value} | {"attempt": moved.attempts}
+    tx.audit(f"action.{status}", action.id, details, sandbox=action.sandbox)
+    return moved
+
+
+def blank(tx: Transaction, proposal: Proposal) -> None:
+    tx.db.execute(
+        update(actions).where(actions.c.proposal_id == proposal.id).values(reference=None, result=None, note=None)
+    )
+
+
+def _action(proposal: Proposal, row: Row[Any]) -> Action:
+    return Action(
+        id=row.id,
+        proposal_id=proposal.id,
+        sandbox=proposal.sandbox,
+        effect=proposal.effects[row.position],
+        status=ActionStatus(row.status),
+        attempts=row.attempts,
+        lease_until=row.lease_until,
+        reference=row.reference,
+        result=row.result or {},
+        note=note_of(row),
+    )

@@ -1,0 +1,26 @@
+"""The ledger's operations. They import the store only when they run."""
+
+from andon.base.operations import AnyOperation
+from andon.ledger.context import Context
+from andon.ledger.operations import deciding, people, records
+
+OPERATIONS: tuple[AnyOperation[Context], ...] = (
+    deciding.inbox,
+    deciding.show,
+    deciding.approve,
+    deciding.reject,
+    deciding.edit,
+    deciding.snooze,
+    deciding.execute,
+    deciding.reconcile,
+    deciding.resolve,
+    records.audit,
+    records.policy_history,
+    records.erase,
+    records.worker,
+    people.add,
+    people.list_people,
+    people.role,
+    people.password,
+    people.remove,
+)

@@ -1,0 +1,138 @@
+"""What the ledger's operations answer. The field names are the JSON's."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Generic, TypeVar
+
+from andon.base.messages import Message
+from andon.base.money import Money
+from andon.ledger.roles import Role
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Items(Generic[T]):
+    items: Sequence[T]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Listed:
+    """A proposal as it appears in a list."""
+
+    id: str
+    desk: str
+    kind: str
+    title: Message
+    risk: str
+    status: str
+    note: Message | None
+    cost_minor: Money | None
+    currency: str | None
+    simulated: bool
+    subject: str | None
+    created_at: datetime
+    expires_at: datetime | None
+    snoozed_until: datetime | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Step:
+    """An action, or before approval the effect that would become one."""
+
+    id: str
+    title: Message
+    status: str
+    connector: str
+    destination: str
+    payload: Mapping[str, Any]
+    attempts: int = 0
+    reference: str | None = None
+    note: Message | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Handled(Listed):
+    actions: Sequence[Step]
+
+
+@dataclass(frozen=True)
+class Inbox:
+    status: str
+    total: int
+    offset: int
+    items: Sequence[Listed]
+    waiting: Mapping[str, int]  # how many are snoozed, or decided but not finished
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    seq: int
+    at: datetime
+    actor: str  # a person's name where it is known
+    face: str
+    event: str
+    about: str
+    simulated: bool
+    details: Mapping[str, Any] | None
+    hash: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Shown(Handled):
+    payload: Mapping[str, Any]
+    forecast: Mapping[str, Any]
+    evidence: Sequence[Message]
+    causes: Sequence[Message]  # its signal, then what caused that
+    approved_by: str | None
+    approved_at: datetime | None
+    reservations: Sequence[Mapping[str, Any]]
+    outcomes: Sequence[Mapping[str, Any]]
+    audit: Sequence[Entry]
+    total: int
+    items: Sequence[Listed]  # this proposal, then the earlier versions that it replaced
+
+
+@dataclass(frozen=True)
+class Trail:
+    total: int
+    head: str | None  # the last entry's hash
+    intact: bool | None  # None unless it was verified
+    problem: str | None
+    items: Sequence[Entry]
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    id: str
+    name: str
+    role: Role
+    added_at: datetime
+    removed: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Erased:
+    proposals: int
+    signals: int
+    audit_details: int
+
+
+@dataclass(frozen=True, slots=True)
+class JobRun:
+    job: str
+    error: str | None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class PolicyVersion:
+    desk: str
+    simulated: bool
+    version: int
+    values: Mapping[str, Any]
+    proposal_id: str | None
+    activated_at: datetime | None
+    title: Message | None
+    evidence: Sequence[Message]
+    approved_by: str | None

@@ -1,0 +1,74 @@
+"""Throwaway workspaces, on SQLite and on PostgreSQL."""
+
+import os
+import secrets
+from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+POSTGRES_URL = os.environ.get("ANDON_TEST_POSTGRES_URL")
+
+
+class Clock:
+    def __init__(self):
+        self.now = datetime(2026, 11, 16, 8, tzinfo=UTC)
+
+    def __call__(self):
+        return self.now
+
+    def advance(self, **span):
+        self.now += timedelta(**span)
+
+
+@pytest.fixture
+def clock():
+    return Clock()
+
+
+@pytest.fixture(autouse=True)
+def data_dir(tmp_path_factory, monkeypatch):
+    """No test sees the user's own workspace or settings."""
+    for name in [name for name in os.environ if name.startswith("ANDON_") and not name.startswith("ANDON_TEST_")]:
+        monkeypatch.delenv(name)
+    folder = tmp_path_factory.mktemp("workspace") / "data"
+    monkeypatch.setenv("ANDON_DATA_DIR", str(folder))
+    return folder
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def workspace(request, data_dir, monkeypatch):
+    """The data folder, with the environment pointing at an empty store on each engine in turn."""
+    if request.param == "postgres":
+        monkeypatch.setenv("ANDON_DATABASE_URL", request.getfixturevalue("postgres_url"))
+    return data_dir
+
+
+@pytest.fixture
+def postgres_url(postgres_database):
+    """Emptying one database for each test is several times faster than making a new one."""
+    with connected(postgres_database) as db:
+        db.execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
+    return postgres_database
+
+
+@pytest.fixture(scope="session")
+def postgres_database():
+    if not POSTGRES_URL:
+        reason = "ANDON_TEST_POSTGRES_URL does not name a PostgreSQL server"
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
+    from sqlalchemy import make_url
+
+    name = f"andon_test_{secrets.token_hex(6)}"
+    with connected(POSTGRES_URL) as server:
+        server.execute(f"CREATE DATABASE {name}")
+        yield make_url(POSTGRES_URL).set(database=name).render_as_string(hide_password=False)
+        server.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@contextmanager
+def connected(url):
+    import psycopg
+
+    with psycopg.connect(url.replace("+psycopg", ""), autocommit=True) as connection:
+        yield connection
