@@ -5,15 +5,22 @@ from pathlib import Path
 from andon.base.operations import AnyOperation, Caller
 from andon.ledger.context import Connect, Context
 from andon.ledger.desk import Desk
+from andon.ledger.operations import OPERATIONS as LEDGER_OPERATIONS
 
 DESKS: tuple[Desk, ...] = ()
 
 CONNECTORS: dict[str, Connect] = {}
 
-OPERATIONS: tuple[AnyOperation[Context], ...] = (*(each for desk in DESKS for each in desk.operations),)
+OPERATIONS: tuple[AnyOperation[Context], ...] = (
+    *(each for desk in DESKS for each in desk.operations),
+    *LEDGER_OPERATIONS,
+)
 
 # The summary of each first word that several commands share.
-GROUPS = {desk.name: desk.summary for desk in DESKS} | {"people": "Enrol and list the people who may decide."}
+GROUPS = {desk.name: desk.summary for desk in DESKS} | {
+    "people": "Enrol and list the people who may decide.",
+    "policy": "See how the estimates have been corrected.",
+}
 
 
 def open_context(data_dir: Path | None = None, caller: Caller | None = None) -> Context:

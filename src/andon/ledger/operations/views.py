@@ -44,9 +44,7 @@ def inbox(result: Inbox) -> View:
         yield f"{result.offset + 1:,} to {last:,} of {result.total:,} {which}.{more}"
     if result.items and result.status == "pending":
         yield "To see what one would do: andon show ID"
-    if others := [
-        f"{count:,} {status}" for status, count in result.waiting.items() if count and status != result.status
-    ]:
+    if others := [f"{n:,} {status}" for status, n in result.waiting.items() if n and status != result.status]:
         yield f"Also {', '.join(others)}. List them with --status."
 
 
@@ -217,4 +215,4 @@ def _status(item: Listed) -> str:
 
 
 def _local(instant: datetime | None) -> str | None:
-    return instant and instant.astimezone().strftime("%Y-%m-%d %H:%M")
+    return instant.astimezone().strftime("%Y-%m-%d %H:%M") if instant else None
