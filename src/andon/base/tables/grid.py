@@ -1,0 +1,48 @@
+"""A file's cells as text, before anything is known of their meaning."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import polars as pl
+
+from andon.base.errors import Fault
+from andon.base.tables import limits
+from andon.base.tables.specs import ROW
+
+# Follows a workbook's number such as 1.234, whose point is known to be no thousands mark. It is invisible.
+EXACT = "\u2060"
+
+_INVISIBLE = r"\x1b\[[0-9;]*[A-Za-z]|[\x00-\x08\x0e-\x1f\x7f-\x9f\u00ad\u200b\u202a-\u202e\u2066-\u2069\ufeff]"
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """`cells` has the text columns "0", "1" ... and `ROW`. Blank cells are null, and no row is empty."""
+
+    file: str  # as a fault cites it
+    name: str
+    file_stem: str
+    cells: pl.DataFrame
+    separator: str = ""  # blank in a workbook
+    fault: Fault | None = None  # why it could not be read
+
+    @cached_property
+    def top(self) -> list[tuple[str | None, ...]]:
+        """The rows among which the header must be."""
+        return [row[:-1] for row in self.cells.head(limits.TITLE_ROWS).rows()]
+
+
+def no_cells() -> pl.DataFrame:
+    return pl.DataFrame(schema={"0": pl.String, ROW: pl.UInt32})
+
+
+def tidy(cells: pl.DataFrame, *, plain: bool = False) -> pl.DataFrame:
+    """Trims cells, numbers the rows and drops the empty ones. `plain` cells are known to need no trimming."""
+    if not plain:
+        text = pl.all().str.replace_all(_INVISIBLE, "").str.replace_all(r"\s*[\s&&[^ ]]\s*", " ")
+        cells = cells.select(text.str.normalize("NFC").str.strip_chars().replace("", None))
+    names = cells.columns
+    cells = cells.with_row_index(ROW, 1)[[*names, ROW]]
+    if all(cells.null_count().row(0)[:-1]):
+        cells = cells.filter(pl.any_horizontal(pl.col(names).is_not_null()))
+    return cells

@@ -1,0 +1,73 @@
+"""A folder, a workbook or one text file to sheets."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from andon.base.errors import Fault, InputError
+from andon.base.tables import limits
+from andon.base.tables.delimited import read_delimited
+from andon.base.tables.grid import Sheet, no_cells
+
+__all__ = ["Sheet", "Sheets", "read_sheets"]
+
+_TEXT = (".csv", ".tsv", ".tab", ".txt")
+_WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+
+
+@dataclass(frozen=True)
+class Sheets:
+    sheets: tuple[Sheet, ...]
+    other_files: tuple[str, ...]
+    oldest_saved: float  # when the oldest of the files was last changed
+
+
+def read_sheets(path: Path, on_file: Callable[[str, float], None] = lambda name, share_done: None) -> Sheets:
+    """A file that cannot be read gives a sheet with a fault, since it may be one that nobody needs."""
+    try:
+        files = _files(path)
+        readable = {file: file.stat() for file in files if file.suffix.lower() in _TEXT + _WORKBOOKS and file.is_file()}
+    except OSError as error:
+        raise InputError([Fault(f"It cannot be opened: {error.strerror}", str(path))]) from None
+    sheets: list[Sheet] = []
+    done, total = 0, sum(status.st_size for status in readable.values()) or 1
+    for file, status in readable.items():
+        on_file(file.name, done / total)
+        sheets += _sheets_or_fault(file)
+        done += status.st_size
+    others = tuple(file.name for file in files if file not in readable)
+    return Sheets(tuple(sheets), others, min((status.st_mtime for status in readable.values()), default=0))
+
+
+def _files(path: Path) -> list[Path]:
+    if not path.exists():
+        fault = Fault("There is no such file or folder", str(path), fix="Give a folder of tables, or a workbook.")
+        raise InputError([fault], code="not_found")
+    if not path.is_dir():
+        return [path]
+    # A spreadsheet leaves a lock file beside each file that is open.
+    files = sorted(file for file in path.iterdir() if not file.name.startswith((".", "~$")))
+    if len(files) > limits.FILES:
+        problem = f"The folder has more than {limits.FILES} files"
+        raise InputError([Fault(problem, str(path), fix="Put the tables in a folder of their own.")])
+    return files
+
+
+def _sheets_or_fault(file: Path) -> list[Sheet]:
+    try:
+        return list(_sheets(file))
+    except InputError as error:
+        fault = error.faults[0]
+    except OSError as error:
+        fault = Fault(f"The file cannot be opened: {error.strerror or error}", file.name)
+    return [Sheet(file.name, file.stem, file.stem, no_cells(), "," if file.suffix.lower() in _TEXT else "", fault)]
+
+
+def _sheets(file: Path) -> Iterator[Sheet]:
+    if file.suffix.lower() in _TEXT:
+        yield Sheet(file.name, file.stem, file.stem, *read_delimited(file))
+        return
+    from andon.base.tables.workbooks import read_workbook
+
+    for name, cells in read_workbook(file):
+        yield Sheet(f"{file.name}, sheet {name}", name, file.stem, cells)
