@@ -4,6 +4,9 @@ import csv
 import random
 from collections import defaultdict
 from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from andon.desks.supply.plant.loading import load_plant
 
 # Most are shortly before a change of the clocks.
 PLACES = [
@@ -23,19 +26,15 @@ CALENDARS = {
 RATES = {"USD": 0.9137, "JPY": 0.0061}
 
 
-def random_tables(seed, *, real=True):
-    """Rows by table. Without `real`, only the core tables and columns are used."""
-    return _Draw(seed, real).tables
-
-
-def write_tables(tables, folder):
-    folder.mkdir(parents=True, exist_ok=True)
-    for name, rows in tables.items():
+def random_plant(seed, folder, *, real=True):
+    """Writes the tables to the folder and reads them. Without `real`, only the core tables and columns are used."""
+    draw = _Draw(seed, real)
+    for name, rows in draw.tables.items():
         with (folder / f"{name}.csv").open("w", newline="") as file:
             writer = csv.DictWriter(file, list({column: None for row in rows for column in row}))
             writer.writeheader()
             writer.writerows(rows)
-    return folder
+    return load_plant(folder, now=draw.now.replace(tzinfo=ZoneInfo(draw.zone)).timestamp()).plant
 
 
 class _Draw(random.Random):

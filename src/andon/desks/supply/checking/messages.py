@@ -43,3 +43,8 @@ WORK_NOT_DONE = _rule("work_not_done", "Work order {work_order} is for {wanted} 
 NOT_ORDERED = _row_rule("not_ordered", "this ships more of {item} than is open on that line of {order}.")
 SHORT = _rule("short", "{item} is used before it is there: {quantity} short at {time}.")
 NOT_REFILLED = _rule("not_refilled", "{item} ends at {quantity}, under its safety stock of {safety_stock}.")
+
+VALID = Phrase("supply.verdict.valid", "The plan keeps every rule.")
+INVALID = Phrase(
+    "supply.verdict.invalid", "The plan breaks the rules in {count} places.", one="The plan breaks a rule in one place."
+)
