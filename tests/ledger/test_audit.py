@@ -21,6 +21,7 @@ TAMPERING = {
     "UPDATE audit_details SET details = 'x' WHERE seq = 1": "details of entry 1 were altered",
     "DELETE FROM audit_details WHERE seq = 1": "no erasure accounts",
     "UPDATE proposal_bodies SET body = replace(body, 'ann@', 'eve@')": "not as it was made",
+    "UPDATE audit_entries SET at = 9000000000000000000": "Entry 1 was altered",
     "UPDATE proposals SET cost_minor = 1": "not as it was made",
 }
 
@@ -56,6 +57,13 @@ def test_each_kind_of_tampering_is_found(shop):
         assert trail.intact is False
         assert finding in trail.problem
     assert audit(shop.context, verify=True).intact
+
+
+def test_listing_a_trail_that_cannot_be_read_says_that_it_is_not_intact(shop):
+    shop.propose()
+    with shop.context.write() as tx:
+        tx.db.execute(text("UPDATE audit_details SET details = 'x'"))
+    assert audit(shop.context).intact is False
 
 
 def test_writing_on_does_not_heal_a_cut_off_tail(shop):

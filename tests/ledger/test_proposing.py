@@ -49,6 +49,7 @@ def test_what_a_person_has_decided_is_not_asked_again(shop):
 def test_an_expired_proposal_may_be_made_again(shop, clock):
     old = shop.propose(expires_at=clock() + timedelta(hours=1))
     clock.advance(hours=1)
+    assert shop.propose(expires_at=clock()) == old
     assert shop.propose(expires_at=clock() + timedelta(hours=1)) != old
     assert shop.get(old).status == "expired"
 

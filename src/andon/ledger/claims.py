@@ -12,14 +12,17 @@ from andon.ledger.transaction import UNNAMED, Transaction
 
 
 def claim(tx: Transaction, proposal: Proposal, seen: Action, *, first_of_run: bool) -> Action | None:
-    """Takes the sole right to send it, unless it has moved since it was seen or must no longer be sent."""
+    """Takes the sole right to send it: it comes back executing, unless it must no longer be sent.
+
+    None means that it has moved since it was seen, so it is another process's.
+    """
     proposal, action = proposal_rows.refresh(tx, proposal), actions.refresh(tx, proposal, seen)
     if (action.status, action.attempts) != (seen.status, seen.attempts):
         return None
     _require_named_approver(tx, proposal, action)
     # Once part of a plan has gone out, that part would itself make the plan look stale.
     untouched = first_of_run and not any(a.status in actions.GONE_OUT for a in actions.of(tx, proposal) if a != action)
-    void = lifecycle.why_void(tx, proposal, ask_desk=untouched)
+    void = lifecycle.why_void(tx, proposal, only=None if untouched else action.effect)
     reason = void[1] if void else tx.context.kind(proposal.desk, proposal.kind).why_stop(tx, proposal, action)
     if reason is None:
         # The checks may have taken a while, so the lease runs from now and not from the transaction's start.
@@ -37,7 +40,7 @@ def claim(tx: Transaction, proposal: Proposal, seen: Action, *, first_of_run: bo
     else:
         actions.move(tx, action, ActionStatus.CANCELLED, note=reason)
         lifecycle.follow_actions(tx, proposal, reason)
-    return None
+    return actions.refresh(tx, proposal, action)
 
 
 def record(tx: Transaction, proposal: Proposal, attempt: Action, answer: Answer) -> Action:
@@ -88,7 +91,7 @@ def settle(
     # Read again, since the desk may have withdrawn it.
     proposal = proposal_rows.refresh(tx, proposal)
     if proposal.status in lifecycle.OPEN or status is ActionStatus.EXECUTED:
-        lifecycle.follow_actions(tx, proposal, note)
+        lifecycle.follow_actions(tx, proposal)
     return action
 
 

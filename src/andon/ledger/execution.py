@@ -125,8 +125,8 @@ def _send(context: Context, proposal: Proposal, action: Action, *, first_of_run:
     connector = context.connector(action.effect.connector, action.sandbox)
     with context.write() as tx:
         claimed = claims.claim(tx, proposal, action, first_of_run=first_of_run)
-    if claimed is None:
-        return None
+    if claimed is None or claimed.status is not ActionStatus.EXECUTING:
+        return claimed
     try:
         answer = connector.send(claimed)
     except Exception as error:

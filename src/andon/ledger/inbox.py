@@ -66,11 +66,13 @@ def show(tx: Transaction, proposal: Proposal) -> Shown:
 
 def trail(tx: Transaction, *, verify: bool, expect: str | None, limit: int | None, before: int | None) -> Trail:
     total, head = audit.head(tx.db) or (0, "")
-    problem = audit.first_break(tx.db, expect) if verify else None
-    if verify and not problem and (altered := proposal_rows.first_altered(tx)):
-        problem = f"The proposal {altered} is not as it was made."
-    # Entries that were tampered with cannot be trusted, and may not even be readable.
-    items = [] if problem else audit.entries(tx.db, limit=limit, before=before)
+    try:
+        problem = audit.first_break(tx.db, expect) if verify else None
+        if verify and not problem and (altered := proposal_rows.first_altered(tx)):
+            problem = f"The proposal {altered} is not as it was made."
+        items = [] if problem else audit.entries(tx.db, limit=limit, before=before)
+    except (ValueError, TypeError, OverflowError):
+        verify, problem, items = True, "The store holds a value that Andon did not write.", []
     return Trail(total, head or None, problem is None if verify else None, problem, items)
 
 

@@ -9,13 +9,13 @@ from andon.base.errors import ConflictError
 from andon.base.messages import Message
 from andon.ledger import actions, proposal_rows, reservations
 from andon.ledger.messages import DESTINATION_CHANGED, EXPIRED
-from andon.ledger.records import ActionStatus, Proposal, Status
+from andon.ledger.records import ActionStatus, Effect, Proposal, Status
 from andon.ledger.schema import proposals
 from andon.ledger.transaction import Transaction
 
 WAITING = frozenset({Status.PENDING, Status.APPROVED, Status.FAILED})
 OPEN = WAITING | {Status.EXECUTING, Status.UNCERTAIN}
-_FREES_KEY = frozenset({Status.SUPERSEDED, Status.EXPIRED, Status.STALE, Status.WITHDRAWN})
+_FREES_KEY = frozenset({Status.SUPERSEDED, Status.STALE, Status.WITHDRAWN})
 
 
 def move(tx: Transaction, proposal: Proposal, status: Status, note: Message | None = None, **changes: Any) -> Proposal:
@@ -73,15 +73,19 @@ def follow_actions(tx: Transaction, proposal: Proposal, note: Message | None = N
     return proposal if status is proposal.status else move(tx, proposal, status, note)
 
 
-def why_void(tx: Transaction, proposal: Proposal, *, ask_desk: bool = True) -> tuple[Status, Message] | None:
-    """Why it can no longer be carried out as it was shown, and the status that this earns it."""
+def why_void(tx: Transaction, proposal: Proposal, only: Effect | None = None) -> tuple[Status, Message] | None:
+    """Why it can no longer be carried out as it was shown, and the status that this earns it.
+
+    With `only`, the desk is not asked, and no other effect's destination is looked at.
+    """
     if proposal.expires_at and proposal.expires_at <= tx.now:
         return Status.EXPIRED, EXPIRED()
-    for name, proposed in dict.fromkeys((effect.connector, effect.destination) for effect in proposal.effects):
+    effects = [only] if only else proposal.effects
+    for name, proposed in dict.fromkeys((effect.connector, effect.destination) for effect in effects):
         current = tx.context.connector(name, proposal.sandbox).destination
         if current != proposed:
             return Status.STALE, DESTINATION_CHANGED(connector=name, proposed=proposed, current=current)
-    reason = tx.context.kind(proposal.desk, proposal.kind).why_stale(tx, proposal) if ask_desk else None
+    reason = None if only else tx.context.kind(proposal.desk, proposal.kind).why_stale(tx, proposal)
     return (Status.STALE, reason) if reason else None
 
 

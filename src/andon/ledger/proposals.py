@@ -29,7 +29,8 @@ def propose(tx: Transaction, drafts: Sequence[Draft]) -> list[Proposed]:
     """Gives one proposal for each draft: a new one, or the one that already has its key.
 
     A pending proposal gives way to a draft that would do something else. One that a person has decided stays,
-    so a rejected proposal does not return. One that went stale, expired or was withdrawn frees its key.
+    so a rejected proposal does not return. One that went stale or was withdrawn frees its key, and one that
+    expired gives way to a draft that has not.
     """
     lifecycle.expire_due(tx)
     first: dict[_Key, Draft] = {}
@@ -39,8 +40,7 @@ def propose(tx: Transaction, drafts: Sequence[Draft]) -> list[Proposed]:
     marks = {key: proposal_rows.fingerprint(draft) for key, draft in first.items()}
     holders = _holders(tx, list(first))
     found = {key: proposal_rows.from_row(row) for key, row in holders.items()}
-    changed = {key for key, row in holders.items() if row.status == Status.PENDING and row.fingerprint != marks[key]}
-    new = [key for key in first if key in changed or key not in found]
+    new = [key for key in first if key not in holders or _gives_way(tx, holders[key], first[key], marks[key])]
     made = _add(tx, [(first[key], marks[key], found.get(key)) for key in new])
     found.update(zip(new, made, strict=True))
     # Of several drafts with one new key, only the first made the proposal.
@@ -60,13 +60,21 @@ def _add(tx: Transaction, new: Sequence[tuple[Draft, str, Proposal | None]]) -> 
     made = []
     for id, (draft, _, old) in zip(tx.new_ids("p", _columns.id, len(new)), new, strict=True):
         content = {name: getattr(draft, name) for name in _DRAFT_FIELDS}
-        if old:
+        if old and old.status is Status.EXPIRED:
+            proposal_rows.change(tx, old.id, holds_key=None)
+        elif old:
             lifecycle.close(tx, old, Status.SUPERSEDED, REPLACED(proposal=id))
         made.append(
             Proposal(**content, id=id, created_at=tx.now, proposed_by=tx.actor, supersedes=old.id if old else None)
         )
     proposal_rows.add(tx, made, [mark for _, mark, _ in new])
     return made
+
+
+def _gives_way(tx: Transaction, holder: Row[Any], draft: Draft, fingerprint: str) -> bool:
+    if holder.status == Status.EXPIRED:
+        return draft.expires_at is None or draft.expires_at > tx.now
+    return bool(holder.status == Status.PENDING and holder.fingerprint != fingerprint)
 
 
 def _holders(tx: Transaction, keys: Sequence[_Key]) -> dict[_Key, Row[Any]]:

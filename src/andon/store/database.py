@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
-from sqlalchemy.exc import ArgumentError, DatabaseError, DBAPIError, OperationalError
+from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from andon.base.errors import AndonError
 from andon.store import migrations
@@ -59,12 +59,8 @@ class Store:
                     db.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
                 yield db
         except DBAPIError as error:
-            # The other kinds, such as a broken constraint, are bugs.
-            if type(error) not in (OperationalError, DatabaseError):
-                raise
-            place = self.engine.url.database
             cause = str(error.orig).partition("\n")[0]
-            raise StoreError(f"The store {place} cannot be used: {cause}.") from error
+            raise StoreError(f"The store {self.engine.url.database} cannot be used: {cause}.") from error
 
     def close(self) -> None:
         self.engine.dispose()

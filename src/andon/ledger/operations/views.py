@@ -84,7 +84,8 @@ def shown(result: Shown) -> View:
     if result.causes or result.evidence:
         yield Heading("Why")
         yield from (*result.causes, *result.evidence)
-    records = {"Forecast": result.forecast, "Reserved": result.reservations, "Outcomes": result.outcomes}
+    reserved = [{**each, "proposal_id": None} for each in result.reservations]
+    records = {"Forecast": result.forecast, "Reserved": reserved, "Outcomes": result.outcomes}
     for title, content in records.items():
         if content:
             yield Heading(title)
