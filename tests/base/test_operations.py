@@ -1,4 +1,3 @@
-from dataclasses import is_dataclass
 from decimal import Decimal
 from types import SimpleNamespace
 from typing import Annotated
@@ -68,7 +67,7 @@ def test_a_caller_never_shows_the_password():
 @pytest.mark.parametrize("declared", app.OPERATIONS, ids=lambda each: each.name)
 def test_every_operation_gives_a_face_what_it_needs(declared):
     assert declared.summary.endswith(".")
-    assert is_dataclass(declared.result_type)
+    assert declared.result_fields
     for parameter in declared.parameters:
         assert parameter.input.help.endswith(".")
         assert TypeAdapter(parameter.annotation).json_schema()

@@ -105,7 +105,7 @@ def test_ctrl_c_ends_the_command_with_one_line():
     with subprocess.Popen([*WORKSHOP, "grind", "60"], **PIPES, preexec_fn=listen) as process:
         assert process.stderr.readline() == "Started.\n"
         process.send_signal(signal.SIGINT)
-        assert process.communicate() == ("", "Error: Interrupted.\n")
+        assert process.communicate() == ("", "Interrupted.\n")
     assert process.returncode == 130
 
 

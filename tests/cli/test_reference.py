@@ -14,7 +14,7 @@ def test_the_command_reference_is_up_to_date(pytestconfig):
 def test_the_reference_gives_usage_inputs_and_fields():
     page = reference(workshop.OPERATIONS)
     assert "    andon settle ID... --happened|--did-not-happen [--as NAME] [--password-stdin]\n" in page
-    assert "| `--grade fine\\|rough` | The finish. Default: fine. |" in page
+    assert "| `--grade GRADE` | The finish. One of: fine, rough. Default: fine. |" in page
     assert "JSON fields: `names`." in page
     assert "review" not in page
 

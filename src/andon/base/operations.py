@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from decimal import Decimal
 from enum import StrEnum
 from functools import cached_property
@@ -160,6 +160,10 @@ class Operation(Generic[C, P, R]):
     @property
     def result_type(self) -> Any:
         return self._resolve(self.function.__annotations__["return"])
+
+    @property
+    def result_fields(self) -> list[str]:
+        return [each.name for each in fields(get_origin(self.result_type) or self.result_type)]
 
     def _parameter(self, declared: inspect.Parameter) -> Parameter:
         match self._resolve(declared.annotation):

@@ -19,7 +19,7 @@ def click_parameter(parameter: Parameter) -> click.Parameter:
         flags = f"{flag}/--{described.opposite.replace('_', '-')}" if described.opposite else flag
         return _Flag([flags, parameter.name], required=parameter.required, help=described.help)
     settings: dict[str, Any] = {"type": value_type(kind), "required": parameter.required}
-    placeholder = described.placeholder
+    placeholder = described.placeholder or (parameter.name.upper() if _choices(kind) else None)
     if parameter.container is dict:
         placeholder = placeholder or "NAME=VALUE"
         settings |= {"type": click.STRING, "callback": _pairs(placeholder, settings["type"])}
@@ -33,7 +33,7 @@ def click_parameter(parameter: Parameter) -> click.Parameter:
 
 def help_for(parameter: Parameter) -> str:
     sentences, default = [parameter.input.help], parameter.default
-    if (choices := _choices(parameter.value_type)) and (parameter.positional or parameter.input.placeholder):
+    if choices := _choices(parameter.value_type):
         sentences.append(f"One of: {', '.join(choices)}.")
     if parameter.container and not parameter.positional:
         sentences.append("May be repeated.")

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Iterable, Iterator
-from dataclasses import fields, is_dataclass
 from pathlib import Path
 from typing import Any
 
@@ -73,14 +72,12 @@ def _section(operation: AnyOperation[Any]) -> Iterator[str]:
     yield operation.description
     if inputs := [*argument_help(operation), *((_spelled(each), each.help or "") for each in options)]:
         yield _table(("Input", "Meaning"), [(f"`{name}`", meaning) for name, meaning in inputs])
-    if is_dataclass(result := operation.result_type):
-        yield f"JSON fields: {', '.join(f'`{field.name}`' for field in fields(result))}."
+    yield f"JSON fields: {', '.join(f'`{name}`' for name in operation.result_fields)}."
 
 
 def _spelled(option: click.Option) -> str:
     flags = "|".join(option.opts + option.secondary_opts)
-    choices = "|".join(option.type.choices) if isinstance(option.type, click.Choice) else None
-    return flags if option.is_flag else f"{flags} {option.metavar or choices or option.type.name.upper()}"
+    return flags if option.is_flag else f"{flags} {option.metavar or option.type.name.upper()}"
 
 
 def _table(titles: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> str:

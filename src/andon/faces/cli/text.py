@@ -31,7 +31,8 @@ def refusal_lines(error: AndonError) -> list[str]:
     lines = [str(fault) for fault in error.faults] if isinstance(error, InputError) else str(error).split("\n")
     if isinstance(error, InputError) and len(lines) > 1:
         lines.insert(0, f"The input has {len(lines):,} faults.")
-    return [("  " if number else "Error: ") + printable(line) for number, line in enumerate(lines)]
+    opening = "" if error.code == "interrupted" else "Error: "
+    return [("  " if number else opening) + printable(line) for number, line in enumerate(lines)]
 
 
 def lines_of(view: View, width: int | None) -> Iterator[str]:
