@@ -68,7 +68,7 @@ class Model:
             p.status = "uncertain"
 
     def propose(self):
-        key, stamps = str(self.random.randrange(len(self.all) // 2 + 2)), self.random.choice([0, 0, 0, 0, 1, 4])
+        key, stamps = str(self.random.randrange(len(self.all) * 2 + 2)), self.random.choice([0, 0, 0, 0, 1, 4])
         expires_at = self.clock() + timedelta(seconds=self.random.choice([100, 10_000]))
         holder = next((p for p in self.all.values() if p.key == key and p.status not in KEY_IS_FREE), None)
         made = self.shop.offer(letter(key, stamps=stamps, expires_at=expires_at))
