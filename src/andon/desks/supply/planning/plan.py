@@ -12,12 +12,14 @@ from andon.base.messages import Message
 class Choices:
     """Everything that a plan decides beyond the default rules. With none, it is the plan on usual offers alone."""
 
-    # Offer: the most that may be bought from it, in one purchase. The planner buys no more than the schedule uses.
+    # Offer: the most that may be bought from it, in one purchase. The planner takes the cheapest that will do.
     rush: Mapping[int, float] = field(default_factory=dict)
     # Purchase order lines that may be pulled in. The planner drops those that the schedule does not use.
     pull_ins: frozenset[int] = frozenset()
     # Order line: the time that stands for its due date when stock and machines are shared out.
     turn: Mapping[int, float] = field(default_factory=dict)
+    # Order line: until when it may wait, if that saves extra spend.
+    wait_until: Mapping[int, float] = field(default_factory=dict)
     # Order line: into how many lots its jobs may be cut, so that steps overlap and machines share them.
     lots: Mapping[int, int] = field(default_factory=dict)
     # Jobs of one item that are needed this close together share a set-up. None: as the work centres' load demands.
@@ -48,6 +50,16 @@ class Jobs(Columns):
     end: Floats
     line: Ints  # the first order line that it serves; NONE for safety stock and released work
     work_order: Ints  # the released work order that it carries out, or NONE
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Uses(Columns):
+    """What jobs and shipments take."""
+
+    item: Ints
+    quantity: Floats
+    time: Floats
+    line: Ints  # as in `Jobs`
 
 
 class CauseKind(StrEnum):
@@ -90,9 +102,11 @@ class Score:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Plan:
+    recipe: Choices  # as given: building it again gives this plan
     choices: Choices  # with only the rush purchases and pull-ins that are used
     purchases: Purchases
     jobs: Jobs
+    uses: Uses
     ships: Floats  # for each order line; infinite where it never does
     late: Ints  # order lines that ship late or never, by due date
     orders_late: int  # counts an order once

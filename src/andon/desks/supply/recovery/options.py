@@ -39,3 +39,7 @@ class Recovery:
     options: tuple[Option, ...]  # waiting comes first
     recommended: str
     bound: Bound
+
+    @property
+    def best(self) -> Option:
+        return next(option for option in self.options if option.id == self.recommended)

@@ -1,0 +1,104 @@
+"""`check` and `recover`: plan a plant, and store nothing."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from decimal import Decimal
+from pathlib import Path
+from time import monotonic
+from typing import TYPE_CHECKING, Annotated
+
+from andon.base.errors import AndonError
+from andon.base.operations import Access, Input, operation
+from andon.desks.supply.reports import CheckReport, RecoverReport, check_view, recover_view
+from andon.ledger.context import Context
+
+if TYPE_CHECKING:
+    from andon.desks.supply.plant.building import LoadedPlant
+
+_Plant = Annotated[Path | None, Input("A folder of tables, or one workbook. Without it, the stored plant.")]
+_Delay = Annotated[
+    Mapping[str, float] | None,
+    Input(
+        "What if this purchase order, or all from this supplier, is so many days later.",
+        "PO_OR_SUPPLIER=DAYS",
+        minimum=0,
+        maximum=3650,
+    ),
+]
+_Out = Annotated[
+    Path | None, Input("Write the plan to this folder, or to a workbook ending in .xlsx.", "DIR", writes=True)
+]
+_SkipFaulty = Annotated[bool, Input("Plan the orders that no faulty row touches, and list the rest.")]
+
+
+@operation("supply check", Access.READ, view=check_view)
+def check(
+    context: Context, plant: _Plant = None, *, delay: _Delay = None, out: _Out = None, skip_faulty: _SkipFaulty = False
+) -> CheckReport:
+    """Find the orders that will be late, and why.
+
+    Plans on usual offers alone, with no extra spend.
+    """
+    from andon.desks.supply.plan_files import write_plan
+    from andon.desks.supply.planning.what_if import delayed
+    from andon.desks.supply.recovery.search import plan_as_usual
+    from andon.desks.supply.reporting import check_report
+
+    loaded = _load(context, plant, out, skip_faulty)
+    planned = delayed(loaded.plant, delay) if delay else loaded.plant
+    context.caller.progress("Planning", 0, None)
+    plan = plan_as_usual(planned)
+    if out:
+        write_plan(planned, plan, out)
+    without_delay = plan_as_usual(loaded.plant) if delay else None
+    return check_report(planned, loaded.report, plan, without_delay=without_delay, written_to=out)
+
+
+@operation("supply recover", Access.READ, view=recover_view)
+def recover(
+    context: Context,
+    plant: _Plant = None,
+    *,
+    time_limit: Annotated[float, Input("Seconds to search for.", "S", minimum=0, maximum=3600)] = 5,
+    expedite_limit: Annotated[
+        Decimal | None, Input("The most extra spend, in place of the plant's own limit.", "AMOUNT", minimum=0)
+    ] = None,
+    delay: _Delay = None,
+    out: _Out = None,
+    skip_faulty: _SkipFaulty = False,
+) -> RecoverReport:
+    """Compare ways to save late orders, and recommend one.
+
+    Searches over offers, pull-ins, who gets scarce stock and the order of work.
+    """
+    started = monotonic()
+    from andon.desks.supply.plan_files import write_plan
+    from andon.desks.supply.planning.what_if import delayed
+    from andon.desks.supply.recovery import search
+    from andon.desks.supply.recovery.options import Budget
+    from andon.desks.supply.reporting import recover_report
+
+    loaded = _load(context, plant, out, skip_faulty)
+    planned = delayed(loaded.plant, delay) if delay else loaded.plant
+    if expedite_limit is not None:
+        planned = replace(planned, expedite_limit=float(expedite_limit))
+    # Reading may take a second beyond the limit; after that it comes out of the search.
+    seconds = max(time_limit - max(monotonic() - started - 1, 0), 0)
+    recovery = search.recover(planned, Budget(seconds), context.caller.progress)
+    if out:
+        write_plan(planned, recovery.best.plan, out)
+    return recover_report(planned, loaded.report, recovery, out)
+
+
+def _load(context: Context, plant: Path | None, out: Path | None, skip_faulty: bool) -> "LoadedPlant":
+    from andon.desks.supply.plant.loading import load_plant
+
+    if plant is None:
+        raise AndonError("Name a folder of tables.")
+    # A plan has a shipments table, as a plant does, and would replace it.
+    if out and out.resolve() == plant.resolve():
+        raise AndonError(f"{out} holds the plant's own tables. Write the plan somewhere else.", code="bad_input")
+    return load_plant(plant, now=context.clock().timestamp(), skip_faulty=skip_faulty, progress=context.caller.progress)
+
+
+OPERATIONS = (check, recover)

@@ -1,0 +1,175 @@
+"""Names what holds up each late order, by following its critical path down from the shipment."""
+
+import numpy as np
+
+from andon.base.columns import Floats, Ints, best_in_group, greatest, group_edges
+from andon.base.messages import Message
+from andon.base.working_time import DAY, HOUR
+from andon.desks.supply.planning import messages
+from andon.desks.supply.planning.balance import UNIT, Origin
+from andon.desks.supply.planning.draft import Draft
+from andon.desks.supply.planning.plan import Cause, CauseKind
+from andon.desks.supply.plant.model import NONE
+
+_Named = tuple[CauseKind, str, Message]
+
+
+def explain_late(draft: Draft, lines: Ints) -> dict[int, Cause]:
+    if not len(lines):
+        return {}
+    paths, namer = _Paths(draft), _Namer(draft)
+    plant, stages, tasks = draft.shop.plant, draft.shop.routes.stages, draft.network.tasks
+    path = paths.down_from(draft.goal_tasks[lines])
+    rows = np.arange(len(lines))
+    waits, lengths = np.append(paths.wait, 0)[path], np.append(draft.schedule.end - draft.schedule.start, 0)[path]
+    leaf = (path != NONE).sum(axis=1) - 1
+    material = np.where(draft.material < draft.release, 0, draft.material - plant.now)[path[rows, leaf]]
+    queue = waits.sum(axis=1)
+    lateness = draft.schedule.end[path[:, 0]] - plant.orders.due[lines]
+    too_long = (material + queue < lateness) & (lengths.sum(axis=1) > np.maximum(material, queue))
+    is_queue = ~too_long & (queue > material)
+    depth = np.where(too_long, lengths.argmax(axis=1), np.where(is_queue, waits.argmax(axis=1), leaf))
+    culprits = path[rows, depth]
+    items = np.append(plant.items.id, "")[stages.item[tasks.stage[path]]]
+    items[:, 0] = plant.items.id[plant.orders.item[lines]]
+
+    causes = {}
+    columns = (lines, culprits, too_long, is_queue, material, depth, items, paths.lot[culprits])
+    for line, task, long, queued, waited, steps, path_items, lot in zip(*(c.tolist() for c in columns), strict=True):
+        chain = path_items[: steps + 1]
+        if long:
+            kind, subject, message = namer.long_stage(task)
+        elif queued:
+            kind, subject, message = namer.busy(task, paths.wait[task])
+        elif waited > 0:
+            item, origin, row = int(paths.lots.item[lot]), int(paths.lots.origin[lot]), int(paths.lots.row[lot])
+            kind, subject, message = namer.material(item, origin, row)
+            chain.append(plant.items.id[item])
+        else:
+            kind, subject, message = CauseKind.PAST_DUE, plant.orders.order[line], messages.PAST_DUE()
+        causes[line] = Cause(kind, subject, tuple(dict.fromkeys(chain)), message)
+    return causes
+
+
+class _Paths:
+    """For each task of the schedule: what it waited for last, and how long it then queued."""
+
+    def __init__(self, draft: Draft) -> None:
+        network, schedule, count = draft.network, draft.schedule, len(draft.network.tasks)
+        ready = np.maximum(draft.release, greatest(network.after, schedule.end[network.before], count, 0))
+        self._previous = np.full(count + 1, NONE)
+        binding = (schedule.end[network.before] == ready[network.after]) & (ready > draft.release)[network.after]
+        self._previous[network.after[binding]] = network.before[binding]
+        # Waiting for a closed work centre to open is no queue.
+        for number, rows in draft.dispatcher.on_calendar.items():
+            calendar = draft.dispatcher.clocks[number]
+            ready[rows] = calendar.latest(calendar.clock(ready[rows]))
+        self.wait: Floats = schedule.start - ready
+
+        self.lots = draft.least_balance.lots.join(network.waited_for)
+        task = np.concatenate([draft.latest_needs.task, network.waiting])
+        others = np.arange(len(self.lots) - len(network.waiting), len(self.lots))
+        lot = np.concatenate([draft.least_balance.last_lot(), others])
+        binding = self.lots.time[lot] == np.append(draft.material, 0)[task]
+        self.lot = np.full(count, NONE)
+        self.lot[task[binding]] = lot[binding]
+
+    def down_from(self, tasks: Ints) -> Ints:
+        """A row for each task, filled up with NONE."""
+        steps = [tasks]
+        while ((tasks := self._previous[tasks]) != NONE).any():
+            steps.append(tasks)
+        return np.stack(steps, axis=1)
+
+
+class _Namer:
+    def __init__(self, draft: Draft) -> None:
+        self._draft, self._plant = draft, draft.shop.plant
+        self._arrivals = draft.shop.sources.arrivals(draft.used[1])
+        self._known: dict[tuple[int, int], _Named] = {}
+        orders = self._plant.purchase_orders
+        slipped = np.flatnonzero((orders.expected > orders.promised) | (orders.expected < self._plant.now))
+        self._slipped = slipped[np.argsort(orders.item[slipped], kind="stable")]
+        self._slipped_edges = group_edges(orders.item[slipped], len(self._plant.items)).tolist()
+
+    def material(self, item: int, origin: int, row: int) -> _Named:
+        if (origin, row) not in self._known:
+            self._known[origin, row] = self._material(item, origin, row)
+        return self._known[origin, row]
+
+    def _material(self, item: int, origin: int, row: int) -> _Named:
+        plant, name = self._plant, self._plant.items.id[item]
+        if origin == Origin.WORK_ORDER:
+            order, finishes = plant.work_orders.id[row], plant.moment(plant.work_orders.finishes[row])
+            return CauseKind.WORK_ORDER, order, messages.WORK_ORDER(work_order=order, item=name, finishes=finishes)
+        is_open_order = origin == Origin.PURCHASE_ORDER
+        arrives = self._arrivals[row] if is_open_order else self._draft.shop.sources.lead_times.soonest[row]
+        slipped = self._would_have_come(item, arrives)
+        if is_open_order:
+            row = row if slipped == NONE else slipped
+            return CauseKind.PURCHASE_ORDER, plant.purchase_orders.po[row], self._open_order(row)
+        supplier = plant.suppliers.id[plant.offers.supplier[row]]
+        if slipped != NONE:
+            message = messages.REPLACED(
+                order=self._open_order(slipped), supplier=supplier, arrives=plant.moment(arrives)
+            )
+            return CauseKind.PURCHASE_ORDER, plant.purchase_orders.po[slipped], message
+        days = round(float(arrives - plant.now) / DAY, 1)
+        message = messages.LEAD_TIME(item=name, supplier=supplier, days=days, arrives=plant.moment(arrives))
+        return CauseKind.LEAD_TIME, supplier, message
+
+    def _would_have_come(self, item: int, arrives: float) -> int:
+        """The first open order that was promised before `arrives` and now comes no sooner."""
+        first, last = self._slipped_edges[item : item + 2]
+        if first == last:
+            return NONE
+        rows, promised = self._slipped[first:last], self._plant.purchase_orders.promised
+        rows = rows[(promised[rows] < arrives) & (self._arrivals[rows] >= arrives)]
+        return int(rows[best_in_group(rows * 0, self._arrivals[rows], promised[rows])[0]]) if len(rows) else NONE
+
+    def _open_order(self, row: int) -> Message:
+        plant, orders = self._plant, self._plant.purchase_orders
+        supplier = orders.supplier[row]
+        phrase = messages.ORDER_SLIPPED if orders.expected[row] > orders.promised[row] else messages.ORDER_ARRIVES
+        return (messages.ORDER_OVERDUE if orders.expected[row] < plant.now else phrase)(
+            po=orders.po[row],
+            supplier="" if supplier == NONE else messages.FROM_SUPPLIER(supplier=plant.suppliers.id[supplier]),
+            item=plant.items.id[orders.item[row]],
+            promised=plant.moment(orders.promised[row]),
+            arrives=plant.moment(self._arrivals[row]),
+        )
+
+    def busy(self, task: int, wait: float) -> _Named:
+        tasks, plant = self._draft.network.tasks, self._plant
+        item = plant.items.id[self._draft.shop.routes.stages.item[tasks.stage[task]]]
+        centre = plant.centres.id[tasks.centre[task]]
+        return (
+            CauseKind.WORK_CENTER,
+            centre,
+            messages.BUSY(centre=centre, item=item, hours=round(float(wait) / HOUR, 1)),
+        )
+
+    def long_stage(self, task: int) -> _Named:
+        tasks, stages, plant = self._draft.network.tasks, self._draft.shop.routes.stages, self._plant
+        stage, seconds = tasks.stage[task], float(tasks.seconds[task])
+        item, step, days = plant.items.id[stages.item[stage]], stages.step[stage], round(seconds / DAY, 1)
+        if tasks.centre[task] != NONE:
+            centre = plant.centres.id[tasks.centre[task]]
+            units = self._draft.allotment.netting.work.quantity[tasks.job[task]] / UNIT
+            hours = round(float(stages.fixed_seconds[stage] + stages.unit_seconds[stage] * units) / HOUR, 1)
+            return CauseKind.WORK_CENTER, centre, messages.LONG_RUN(centre=centre, item=item, hours=hours)
+        if step == NONE:
+            return CauseKind.PRODUCTION_TIME, item, messages.LONG_MAKE(item=item, days=days)
+        label = plant.steps.step[step]
+        if not stages.listed[stage]:
+            return (
+                CauseKind.PRODUCTION_TIME,
+                item,
+                messages.LONG_WAIT(item=item, step=label, hours=round(seconds / HOUR, 1)),
+            )
+        supplier = plant.suppliers.id[plant.steps.supplier[step]]
+        return (
+            CauseKind.LEAD_TIME,
+            supplier,
+            messages.SUBCONTRACTED(supplier=supplier, step=label, item=item, days=days),
+        )

@@ -1,0 +1,159 @@
+"""A plan as far as it decides who is late and what extra is spent. A search compares drafts and finishes few."""
+
+from collections.abc import Mapping
+from copy import copy
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from andon.base.columns import Flags, Floats, greatest
+from andon.desks.supply.planning.allotment import allot
+from andon.desks.supply.planning.balance import UNIT, Balance, Lots
+from andon.desks.supply.planning.buying import TimedNeeds
+from andon.desks.supply.planning.cover import Shortages
+from andon.desks.supply.planning.dispatch import Dispatcher, Schedule
+from andon.desks.supply.planning.network import lay_out
+from andon.desks.supply.planning.plan import Choices, Score
+from andon.desks.supply.planning.shop import Shop
+from andon.desks.supply.planning.sources import PATIENCE_SECONDS
+from andon.desks.supply.planning.splitting import cut_jobs
+from andon.desks.supply.plant.model import NONE
+
+
+class Draft:
+    def __init__(self, shop: Shop, choices: Choices) -> None:
+        self.shop, self.choices = shop, choices
+        plant, sources = shop.plant, shop.sources
+        self.existing, self.rush = sources.existing(choices.pull_ins), sources.rush(choices.rush)
+        self.allotment, self.failed = allot(shop, choices, self.existing, self.rush.join(sources.usual))
+        self.network = network = lay_out(shop, self.allotment, cut_jobs(shop, choices, self.allotment))
+        self.dispatcher = Dispatcher(plant, shop.clocks, network)
+
+        goals, balance = self.allotment.goals, self.allotment.balance
+        self.goal_tasks = np.arange(len(network.tasks) - len(goals), len(network.tasks))
+        self.task_goal = self.allotment.netting.work.goal[network.tasks.job]
+        self.reach = np.cumsum(network.bought.quantity)
+        release = network.made_ready(plant.now)
+        np.maximum.at(release, network.bought.task, balance.lots.time[np.searchsorted(balance.ends, self.reach)])
+        # Everything as early as machines and material allow, the most urgent first.
+        self.early = self.dispatcher.forward(network.tasks.urgency, release)
+
+    def waiting(self, wait_until: Mapping[int, float]) -> "Draft":
+        """The draft for the same choices with these lines allowed to wait. Its earliest schedule is the same."""
+        draft = copy(self)
+        for name, attribute in vars(Draft).items():
+            if isinstance(attribute, cached_property):
+                vars(draft).pop(name, None)
+        draft.choices = replace(self.choices, wait_until=wait_until)
+        return draft
+
+    @cached_property
+    def soonest(self) -> Floats:
+        """When each order line could ship; infinite where it never can."""
+        lines = len(self.shop.plant.orders)
+        return np.where(np.isinf(self.allotment.goals.turn), np.inf, self.early.end[self.goal_tasks])[:lines]
+
+    @cached_property
+    def deadline(self) -> Floats:
+        """For each goal: its due date, or as little later as it can be without buying twice or spending for nothing."""
+        shop, deadline = self.shop, self.allotment.goals.due.copy()
+        ships = np.where(np.isinf(self.soonest), 0, self.soonest)
+        ships += self._wait_for_open_orders(shop.scoring.is_late(ships) & shop.scoring.firm)
+        waiting = list(self.choices.wait_until)
+        ships[waiting] = np.maximum(ships[waiting], np.floor(list(self.choices.wait_until.values())))
+        deadline[: len(ships)] = np.maximum(deadline[: len(ships)], ships)
+        return deadline
+
+    def _wait_for_open_orders(self, late: Flags) -> Floats:
+        if not late.any():
+            return np.zeros(len(late))
+        bought = self.network.bought
+        rows = np.flatnonzero(np.append(late, False)[self.allotment.goals.line[self.task_goal[bought.task]]])
+        ordered = Balance(self.allotment.balance.demand, self.existing.join(self.rush))
+        wait = ordered.lots.time[np.searchsorted(ordered.ends, self.reach[rows])] - self.early.start[bought.task[rows]]
+        worth_it = wait <= PATIENCE_SECONDS
+        return greatest(self.task_goal[bought.task[rows[worth_it]]], wait[worth_it], len(late), 0)
+
+    @cached_property
+    def latest_start(self) -> Floats:
+        """Each task as late as it can go with every goal by its deadline."""
+        tasks, work = self.network.tasks, self.allotment.netting.work
+        bound = (work.work_order[tasks.job] != NONE) | (tasks.job < len(self.goal_tasks))
+        last = max(self.shop.last_turn, self.deadline.max(initial=0), self.early.end.max(initial=0))
+        deadline = np.where(bound, np.maximum(self.deadline[self.task_goal], self.early.end), last)
+        return self.dispatcher.backward(self.early, deadline)
+
+    @cached_property
+    def latest_needs(self) -> TimedNeeds:
+        return TimedNeeds.of(self.shop, self.network.bought, self.latest_start)
+
+    def shortages(self) -> Shortages:
+        return Shortages(self.shop, self.latest_needs, self.rush, self.choices.pull_ins)
+
+    @cached_property
+    def used(self) -> tuple[Lots, frozenset[int]]:
+        """The cheapest rush purchases and pull-ins that keep every deadline."""
+        plant, sources = self.shop.plant, self.shop.sources
+        if not (len(self.rush) or self.choices.pull_ins):
+            return self.rush, frozenset()
+        # Netting has already counted on those of made items.
+        pull_ins = {line for line in self.choices.pull_ins if self.shop.routes.made[plant.purchase_orders.item[line]]}
+        quantity = np.zeros(len(plant.offers), dtype=np.int64)
+        for shortage in self.shortages().by_item.values():
+            cover = shortage.cheapest()
+            pull_ins.update(cover.pull_ins)
+            for offer, bought in cover.rush.items():
+                quantity[offer] = bought
+        rush = replace(self.rush, quantity=quantity[self.rush.row])
+        return rush.take(rush.quantity > 0), frozenset(sources.pulled_lines(pull_ins).tolist())
+
+    @cached_property
+    def extra_spend(self) -> float:
+        rush, pull_ins = self.used
+        fees = self.shop.plant.purchase_orders.pull_in_fee[sorted(pull_ins)].sum()
+        return float(self.shop.sources.pricing.extra_spend(rush.row, rush.quantity / UNIT).sum() + fees)
+
+    @cached_property
+    def least_lots(self) -> Lots:
+        """No more from the usual offers than the deadlines force, so that open orders are not bought twice."""
+        rush, pull_ins = self.used
+        lots, usual = self.shop.sources.existing(pull_ins).join(rush), self.shop.sources.usual
+        missing = self.latest_needs.missing(lots)[usual.item]
+        return lots.join(replace(usual, quantity=np.minimum(usual.quantity, missing)))
+
+    @cached_property
+    def least_balance(self) -> Balance:
+        return Balance(self.latest_needs.demand, self.least_lots)
+
+    @cached_property
+    def material(self) -> Floats:
+        """For each task: when the least lots bring what it takes."""
+        needs, ready = self.latest_needs, np.append(self.network.made_ready(self.shop.plant.now), 0)
+        np.maximum.at(ready, needs.task, self.least_balance.available())
+        return ready[:-1]
+
+    @cached_property
+    def release(self) -> Floats:
+        """Each task's start with the safety margin that its due date asks for, or when its material comes."""
+        slipped = (self.deadline - self.allotment.goals.due)[self.task_goal]
+        ahead = self.allotment.netting.work.ahead_seconds[self.network.tasks.job]
+        wanted = self.dispatcher.clocks.less_margin(self.latest_start - slipped - ahead)
+        return np.maximum(self.material, np.minimum(wanted, self.latest_start))
+
+    @cached_property
+    def schedule(self) -> Schedule:
+        return self.dispatcher.forward(self.latest_start, self.release)
+
+    @cached_property
+    def ships(self) -> Floats:
+        """Exact for late lines. The others are only known to be on time."""
+        lines = len(self.soonest)
+        if not self.shop.scoring.is_late(np.where(np.isinf(self.soonest), 0, self.deadline[:lines])).any():
+            return self.soonest
+        return np.where(np.isinf(self.soonest), np.inf, self.schedule.end[self.goal_tasks[:lines]])
+
+    @cached_property
+    def score(self) -> Score:
+        """Without the purchase value, which only the finished plan knows."""
+        return self.shop.scoring.score(self.ships, self.extra_spend, 0.0)

@@ -1,0 +1,96 @@
+"""The one planner: nets, schedules as early as it can, then moves everything as late as is safe, and buys."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from andon.base.columns import Floats, greatest
+from andon.desks.supply.planning.balance import UNIT, Balance
+from andon.desks.supply.planning.buying import TimedNeeds, buy
+from andon.desks.supply.planning.causes import explain_late
+from andon.desks.supply.planning.dispatch import Schedule
+from andon.desks.supply.planning.draft import Draft
+from andon.desks.supply.planning.findings import find_at_risk, find_unsupplied
+from andon.desks.supply.planning.plan import Choices, Jobs, Plan, Uses
+from andon.desks.supply.planning.shop import Shop
+from andon.desks.supply.plant.model import NONE, Plant
+
+_NO_CHOICES = Choices()
+
+
+def build_plan(plant: Plant, choices: Choices = _NO_CHOICES) -> Plan:
+    return finish(Draft(Shop(plant), choices))
+
+
+def finish(draft: Draft) -> Plan:
+    shop, network = draft.shop, draft.network
+    plant, scoring = shop.plant, shop.scoring
+    rush, pull_ins = draft.used
+    schedule = draft.schedule
+    needs = TimedNeeds.of(shop, network.bought, schedule.start)
+    purchases, lots = buy(shop, needs, draft.least_lots)
+    balance = Balance(needs.demand, lots)
+
+    ships = _ships(draft, schedule, needs, balance)
+    late = np.flatnonzero(scoring.is_late(ships))
+    late = late[np.argsort(plant.orders.due[late], kind="stable")]
+    jobs = _jobs(draft, schedule)
+    subcontracted = (
+        np.append(plant.steps.unit_price * (plant.steps.centre == NONE), 0)[jobs.step] * jobs.quantity
+    ).sum()
+    unsupplied, never = find_unsupplied(draft, balance)
+    return Plan(
+        recipe=draft.choices,
+        choices=replace(
+            draft.choices,
+            rush=dict(zip(rush.row.tolist(), (rush.quantity / UNIT).tolist(), strict=True)),
+            pull_ins=pull_ins,
+        ),
+        purchases=purchases,
+        jobs=jobs,
+        uses=_uses(draft, schedule, ships),
+        ships=ships,
+        late=late,
+        orders_late=len(scoring.orders_among(scoring.is_late(ships))),
+        extra_spend=draft.extra_spend,
+        late_cost=scoring.late_cost(ships),
+        score=scoring.score(ships, draft.extra_spend, float(purchases.value.sum() + subcontracted)),
+        causes=explain_late(draft, late[np.isfinite(ships[late])]) | never,
+        unsupplied=unsupplied,
+        at_risk=find_at_risk(draft, needs, balance),
+    )
+
+
+def _ships(draft: Draft, schedule: Schedule, needs: TimedNeeds, balance: Balance) -> Floats:
+    """A line ships when its last unit is ready."""
+    network, lines = draft.network, len(draft.shop.plant.orders)
+    ready = greatest(needs.task, balance.available(), len(network.tasks) + 1, draft.shop.plant.now)
+    np.maximum.at(ready, network.waiting, network.waited_for.time)
+    np.maximum.at(ready, network.after, schedule.end[network.before])
+    return np.where(np.isinf(draft.soonest), np.inf, ready[draft.goal_tasks[:lines]])
+
+
+def _jobs(draft: Draft, schedule: Schedule) -> Jobs:
+    stages, tasks, work = draft.shop.routes.stages, draft.network.tasks, draft.allotment.netting.work
+    rows = np.flatnonzero(stages.listed[tasks.stage])
+    rows = rows[np.argsort(schedule.start[rows], kind="stable")]
+    stage = tasks.stage[rows]
+    return Jobs(
+        item=stages.item[stage],
+        step=stages.step[stage],
+        machine=np.maximum(schedule.machine[rows], stages.centre[stage] != NONE),
+        quantity=tasks.quantity[rows] / UNIT,
+        start=schedule.start[rows],
+        end=schedule.end[rows],
+        line=draft.allotment.goals.line[draft.task_goal[rows]],
+        work_order=work.work_order[tasks.job[rows]],
+    )
+
+
+def _uses(draft: Draft, schedule: Schedule, ships: Floats) -> Uses:
+    takes, goals = draft.network.bought.join(draft.network.made), draft.allotment.goals
+    time = schedule.start.copy()
+    time[draft.goal_tasks] = np.append(ships, np.inf)[goals.line]
+    uses = Uses(takes.item, takes.quantity / UNIT, time[takes.task], goals.line[draft.task_goal[takes.task]])
+    kept = np.isfinite(uses.time)
+    return uses if kept.all() else uses.take(kept)

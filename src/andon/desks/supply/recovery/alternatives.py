@@ -1,0 +1,126 @@
+"""The options shown beside the best plan: waiting, each way of a small shortage, and what was ruled out."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import count
+
+import numpy as np
+
+from andon.base.messages import Message
+from andon.base.money import Money
+from andon.desks.supply.planning.draft import Draft
+from andon.desks.supply.planning.plan import Choices, Plan
+from andon.desks.supply.planning.shop import Shop
+from andon.desks.supply.recovery import messages
+from andon.desks.supply.recovery.options import WAIT, Option
+
+# With more ways than this, options for each alone would be a list that nobody reads.
+_FEW_WAYS = 6
+_ORDERS_NAMED = 5
+
+
+@dataclass(frozen=True)
+class Candidate:
+    name: str  # its id, unless it uses just one offer
+    plan: Plan
+    note: Message | None = None
+
+
+def spend_limit(shop: Shop) -> float:
+    """With room for binary noise."""
+    return shop.plant.expedite_limit + 1e-6
+
+
+def every_way(shop: Shop, *, approved_only: bool = True) -> Choices:
+    """Allows each offer and pull-in that could bring something sooner than, or beyond, the usual offer."""
+    plant, sources = shop.plant, shop.sources
+    unlimited = sources.usual.take(np.isinf(sources.pricing.most[sources.usual.row]))
+    plenty = np.full(len(plant.items), np.inf)
+    plenty[unlimited.item] = unlimited.time
+    useful = (sources.lead_times.soonest < plenty[plant.offers.item]) & (sources.pricing.most > 0)
+    useful[sources.usual_offers] = False
+    offers = np.flatnonzero(useful & (sources.pricing.approved | (not approved_only)))
+    lines = sources.can_pull_in[(sources.pulled_receipts < sources.receipts)[sources.can_pull_in]]
+    return Choices(rush=dict.fromkeys(offers.tolist(), np.inf), pull_ins=frozenset(lines.tolist()))
+
+
+def single_ways(wait: Draft, eager: Draft) -> Iterator[tuple[str, Choices, Message]]:
+    """Where few items are short: each offer and pull-in for them, alone, and what to say if it doesn't help."""
+    shop, plant = wait.shop, wait.shop.plant
+    ways, sources = every_way(shop, approved_only=False), shop.sources
+    short = set(eager.shortages().by_item)
+    offers = [offer for offer in ways.rush if plant.offers.item[offer] in short]
+    lines = [line for line in sorted(ways.pull_ins) if plant.purchase_orders.item[line] in short]
+    lines = [line for line in lines if sources.pull_in_leader[line] == line]
+    if len(offers) + len(lines) > _FEW_WAYS:
+        return
+    for offer in offers:
+        name, arrives = plant.offers.id[offer], plant.moment(sources.lead_times.soonest[offer])
+        yield name, Choices(rush={offer: np.inf}), messages.NO_HELP(way=name, arrives=arrives)
+    for line in lines:
+        name, arrives = plant.purchase_orders.po[line], plant.moment(sources.pulled_receipts[line])
+        yield f"pull-in-{name}", Choices(pull_ins=frozenset([line])), messages.NO_HELP(way=name, arrives=arrives)
+
+
+def as_options(
+    shop: Shop, wait: Plan, best: Plan, others: Sequence[Candidate], proven: bool
+) -> tuple[list[Option], str]:
+    """Waiting first, then by extra spend. Plans that come to the same are shown once."""
+    options = [_option(shop, WAIT, Candidate(WAIT, wait))]
+    seen = {_signature(wait): WAIT}
+    for candidate in (Candidate("best" if best.extra_spend else "resequence", best), *others):
+        signature = _signature(candidate.plan)
+        unused = candidate.note and not (candidate.plan.choices.rush or candidate.plan.choices.pull_ins)
+        if unused or signature not in seen:
+            option = _option(shop, _free_id(shop, candidate, options), candidate)
+            if unused and candidate.note:
+                option = replace(option, reasons=(candidate.note, *option.reasons))
+            options.append(option)
+            seen.setdefault(signature, option.id)
+    recommended = seen[_signature(best)]
+    options = [replace(option, proven_best=proven and option.id == recommended) for option in options]
+    return [options[0], *sorted(options[1:], key=lambda option: option.plan.extra_spend)], recommended
+
+
+def _signature(plan: Plan) -> tuple[object, ...]:
+    return plan.score, tuple(sorted(plan.choices.rush.items())), plan.choices.pull_ins
+
+
+def _free_id(shop: Shop, candidate: Candidate, options: Sequence[Option]) -> str:
+    used, name = candidate.plan.choices, candidate.name
+    if len(used.rush) == 1 and not used.pull_ins:
+        name = shop.plant.offers.id[next(iter(used.rush))]
+    elif not used.rush and len(pulled := set(shop.plant.purchase_orders.po[list(used.pull_ins)])) == 1:
+        name = f"pull-in-{pulled.pop()}"
+    name, taken = name[:120], {option.id for option in options}
+    return name if name not in taken else next(other for n in count(2) if (other := f"{name}-{n}") not in taken)
+
+
+def _option(shop: Shop, id: str, candidate: Candidate) -> Option:
+    plant, plan = shop.plant, candidate.plan
+    refusals = []
+    offers = [offer for offer in plan.choices.rush if not shop.sources.pricing.approved[offer]]
+    if suppliers := tuple(sorted(set(plant.suppliers.id[plant.offers.supplier[offers]]))):
+        refusals.append(messages.NOT_APPROVED(suppliers=suppliers, count=len(suppliers)))
+    if plan.extra_spend > spend_limit(shop):
+        spend, limit = (Money.of(amount, plant.currency) for amount in (plan.extra_spend, plant.expedite_limit))
+        refusals.append(messages.OVER_LIMIT(spend=spend, limit=limit))
+    feasible = not refusals and not any(plan.score.firm_late)
+    return Option(id, plan, not refusals, feasible, (*refusals, *_missed(shop, plan)), proven_best=False)
+
+
+def _missed(shop: Shop, plan: Plan) -> Iterator[Message]:
+    plant = shop.plant
+    late = plan.late[~shop.scoring.past_due[plan.late]]
+    late = late[np.argsort(~shop.scoring.firm[late], kind="stable")]
+    first_lines: dict[str, int] = {}
+    for order, line in zip(plant.orders.order[late].tolist(), late.tolist(), strict=True):
+        first_lines.setdefault(order, line)
+    for order, line in list(first_lines.items())[:_ORDERS_NAMED]:
+        if np.isinf(plan.ships[line]):
+            yield messages.ORDER_NEVER(order=order, cause=plan.causes[line].message)
+        else:
+            ships, due = plant.moment(plan.ships[line]), plant.moment(plant.orders.due[line])
+            yield messages.ORDER_LATE(order=order, ships=ships, due=due)
+    if len(first_lines) > _ORDERS_NAMED:
+        yield messages.MORE_LATE(count=len(first_lines) - _ORDERS_NAMED)

@@ -1,0 +1,266 @@
+"""What `check`, `recover` and a case say about a plan, and how it reads for people. `reporting` fills these in."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from andon.base.messages import Message, Phrase
+from andon.base.money import Money
+from andon.base.views import Cell, Facts, Heading, Table, View
+from andon.desks.supply.plant.report import ReadingReport
+
+ALL_ON_TIME = Phrase("supply.report.on_time", "All {count} orders ship on time.", one="The one order ships on time.")
+SOME_LATE = Phrase(
+    "supply.report.late", "{count} of {total} orders will be late.", one="1 of {total} orders will be late."
+)
+NEWLY_LATE = Phrase(
+    "supply.report.newly_late", "The delay makes {count} more orders late.", one="The delay makes one more order late."
+)
+RECOMMENDED = Phrase("supply.report.recommended", "Recommended: {option}. {quality}")
+PROVEN = Phrase("supply.report.proven", "It is proven to be the best plan.")
+ORDERS_GAP = Phrase(
+    "supply.report.orders_gap",
+    "It is the best plan found, with {count} firm orders late. No plan has fewer than {bound}.",
+    one="It is the best plan found, with one firm order late. No plan has fewer than {bound}.",
+)
+COST_GAP = Phrase(
+    "supply.report.cost_gap",
+    "It is the best plan found. None that saves as many firm orders costs under {bound} ({percent}% less).",
+)
+_ALL = "Add --json to see them all."
+
+
+@dataclass(frozen=True, slots=True)
+class LateOrder:
+    """An order, by the line that is latest."""
+
+    order: str
+    line: str
+    customer: str
+    item: str
+    quantity: float
+    due: datetime
+    ships: datetime | None  # None: never
+    late_days: float | None
+    past_due: bool
+    cause: Message
+    cause_kind: str
+    cause_subject: str
+    chain: Sequence[str]
+
+
+@dataclass(frozen=True, slots=True)
+class AtRisk:
+    order: str
+    due: datetime
+    purchase_orders: Sequence[str]  # overdue
+
+
+@dataclass(frozen=True, slots=True)
+class Missing:
+    item: str
+    quantity: float
+    message: Message
+
+
+@dataclass(frozen=True, slots=True)
+class Purchase:
+    offer: str
+    supplier: str
+    item: str
+    quantity: float
+    ordered: datetime
+    arrives: datetime
+    value_minor: Money
+    extra_spend_minor: Money
+
+
+@dataclass(frozen=True, slots=True)
+class PullIn:
+    po: str
+    item: str
+    arrives: datetime
+    fee_minor: Money
+
+
+@dataclass(frozen=True, slots=True)
+class Shipment:
+    order: str
+    due: datetime
+    ships: datetime | None  # of its last line; None: never
+    late: bool
+
+
+@dataclass(frozen=True, slots=True)
+class CheckReport:
+    reading: ReadingReport
+    currency: str
+    orders_total: int
+    orders_late: int
+    late: Sequence[LateOrder]
+    past_due: Sequence[str]  # those of `late` that were already past due
+    newly_late: Sequence[str] | None  # those of `late` that are on time without the delay; None with no delay
+    at_risk: Sequence[AtRisk]
+    unsupplied: Sequence[Missing]
+    purchases: int
+    jobs: int
+    purchase_value_minor: Money
+    late_cost_minor: Money
+    order_today: Sequence[Purchase]
+    written_to: Path | None
+
+
+@dataclass(frozen=True, slots=True)
+class OptionReport:
+    id: str
+    feasible: bool
+    approvable: bool
+    reasons: Sequence[Message]
+    orders_late: int
+    orders_saved: Sequence[str]  # late if we wait, and on time here
+    incremental_cost_minor: Money
+    cost_per_order_saved_minor: Money | None
+    purchase_value_minor: Money
+    late_cost_minor: Money
+    proven_best: bool
+    orders: Sequence[Shipment]
+    rush_purchases: Sequence[Purchase]
+    pull_ins: Sequence[PullIn]
+
+
+@dataclass(frozen=True, slots=True)
+class BoundReport:
+    firm_orders_late: int  # in a plan that is best by priority
+    cost_minor: Money
+    orders_gap: int
+    cost_gap_percent: float | None  # None while there is a gap in orders
+    summary: Message
+
+
+@dataclass(frozen=True, slots=True)
+class RecoverReport:
+    reading: ReadingReport
+    currency: str
+    orders_total: int
+    expedite_limit_minor: Money | None
+    recommended: str
+    options: Sequence[OptionReport]
+    bound: BoundReport
+    late: Sequence[LateOrder]  # in the recommended plan, as are the next two
+    at_risk: Sequence[AtRisk]
+    unsupplied: Sequence[Missing]
+    written_to: Path | None
+
+
+def check_view(report: CheckReport) -> View:
+    yield from report.reading.view()
+    yield Heading("The plan on usual offers")
+    late, total = report.orders_late, report.orders_total
+    yield SOME_LATE(count=late, total=total) if late else ALL_ON_TIME(count=total)
+    if report.newly_late is not None:
+        yield NEWLY_LATE(count=len(report.newly_late))
+    late_cost = report.late_cost_minor if report.late_cost_minor.minor else None
+    sizes = [("Purchases", report.purchases), ("Jobs", report.jobs)]
+    yield Facts([*sizes, ("Purchase value", report.purchase_value_minor), ("Late cost", late_cost)])
+    newly = set(report.newly_late or ())
+    yield from _late_view("Late because of the delay", [order for order in report.late if order.order in newly])
+    rest = [order for order in report.late if order.order not in newly]
+    yield from findings_view(rest, report.at_risk, report.unsupplied)
+    yield from _purchases_view("To order today", report.order_today)
+    yield from _written_view(report.written_to)
+    if late:
+        yield "Next: `andon supply recover` compares ways to save these orders."
+
+
+def recover_view(report: RecoverReport) -> View:
+    yield from report.reading.view()
+    yield from options_view(report.options, report.recommended)
+    yield RECOMMENDED(option=report.recommended, quality=report.bound.summary)
+    best = next(option for option in report.options if option.id == report.recommended)
+    yield Facts(
+        [
+            ("Limit on extra spend", report.expedite_limit_minor or "none"),
+            ("Cost for each order saved", best.cost_per_order_saved_minor),
+        ]
+    )
+    yield from _purchases_view("Rush purchases", best.rush_purchases)
+    if best.pull_ins:
+        yield Heading("Purchase orders to pull in")
+        pull_ins = [(line.po, line.item, line.arrives, line.fee_minor) for line in best.pull_ins]
+        yield Table(["Purchase order", "Item", "Arrives", "Fee"], pull_ins, limit=20, rest=_ALL)
+    yield from findings_view(report.late, report.at_risk, report.unsupplied, title="Orders that it cannot save")
+    yield from _written_view(report.written_to)
+
+
+def options_view(options: Sequence[OptionReport], recommended: str | None) -> View:
+    yield Heading("Options")
+    costed = any(option.late_cost_minor.minor for option in options)
+    titles = ["Option", "Feasible", "Late", "Saved", "Extra spend", *["Late cost"] * costed, "Purchase value"]
+    rows: list[tuple[Cell, ...]] = [
+        (
+            f"{option.id} *" if option.id == recommended else option.id,
+            option.feasible,
+            option.orders_late,
+            len(option.orders_saved),
+            option.incremental_cost_minor,
+            *[option.late_cost_minor] * costed,
+            option.purchase_value_minor,
+        )
+        for option in options
+    ]
+    yield Table(titles, rows)
+    yield Facts([(option.id, _briefly(option.reasons)) for option in options if option.reasons])
+
+
+def findings_view(
+    late: Sequence[LateOrder], at_risk: Sequence[AtRisk], unsupplied: Sequence[Missing], title: str = "Late orders"
+) -> View:
+    yield from _late_view(title, [order for order in late if not order.past_due])
+    yield from _late_view("Already past due", [order for order in late if order.past_due])
+    if at_risk:
+        yield Heading("At risk: on time only if overdue purchase orders arrive")
+        rows = [(order.order, order.due, _some(order.purchase_orders)) for order in at_risk]
+        yield Table(["Order", "Due", "Chase"], rows, limit=10, rest=_ALL)
+    if unsupplied:
+        yield Heading("Items that cannot be supplied")
+        yield Table(["Item", "Why"], [(item.item, item.message) for item in unsupplied], limit=20, rest=_ALL)
+
+
+def _late_view(title: str, orders: Sequence[LateOrder]) -> View:
+    if orders:
+        yield Heading(title)
+        rows = [(order.order, order.due, order.ships or "never", order.cause) for order in orders]
+        yield Table(["Order", "Due", "Ships", "Cause"], rows, limit=20, rest=_ALL)
+
+
+def _purchases_view(title: str, purchases: Sequence[Purchase]) -> View:
+    if purchases:
+        yield Heading(title)
+        rush = any(line.extra_spend_minor.minor for line in purchases)
+        rows: list[tuple[Cell, ...]] = [
+            (
+                line.supplier,
+                line.item,
+                line.quantity,
+                line.ordered,
+                line.arrives,
+                line.value_minor,
+                *[line.extra_spend_minor] * rush,
+            )
+            for line in purchases
+        ]
+        titles = ["Supplier", "Item", "Quantity", "Order by", "Arrives", "Value", *["Extra spend"] * rush]
+        yield Table(titles, rows, limit=15, rest="Add --out DIR to write them all.")
+
+
+def _written_view(path: Path | None) -> View:
+    yield Facts([("Plan written to", path)])
+
+
+def _briefly(reasons: Sequence[Message]) -> str:
+    return " ".join(map(str, reasons if len(reasons) <= 2 else reasons[:1])) + " ..." * (len(reasons) > 2)
+
+
+def _some(names: Sequence[str]) -> str:
+    return ", ".join(names[:5]) + (f" and {len(names) - 5} more" if len(names) > 5 else "")
