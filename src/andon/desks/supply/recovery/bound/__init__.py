@@ -1,0 +1,1 @@
+"""Lower bounds on every plan that the rules allow, and the choices that they point to."""
