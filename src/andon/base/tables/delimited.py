@@ -12,7 +12,7 @@ from charset_normalizer import from_bytes
 
 from andon.base.errors import Fault, InputError
 from andon.base.tables import limits
-from andon.base.tables.grid import no_cells, tidy
+from andon.base.tables.grid import tidy
 
 _SEPARATORS = ",;\t|"
 _HINT = re.compile(rb'"?sep=([,;\t|])"?(?=\n)')
@@ -28,7 +28,7 @@ def read_delimited(path: Path) -> tuple[pl.DataFrame, str]:
     hint = _HINT.match(data)
     data = data[hint.end() :] if hint else data
     if not data or data.isspace():
-        return no_cells(), ","
+        raise InputError([Fault("The file is empty", path.name, fix="Export it again, or remove it.")])
     sample = data[:65_536].decode(errors="ignore")
     separator = hint[1].decode() if hint else _separator(sample)
     unusual = data.translate(None, _ORDINARY + separator.encode())

@@ -45,7 +45,7 @@ def find_tables(sheets: Sequence[Sheet], tables: Sequence[Table], other_files: S
 
 def _claim(sheet: Sheet, names: dict[str, Table]) -> tuple[Table, int] | None:
     """The table that the sheet is named for, and a rank: the lower, the surer."""
-    if sheet.fault and not sheet.separator:
+    if not sheet.separator and not sheet.top:
         return None
     spellings = [sheet.name, _DECORATION.sub("", sheet.name)]
     if not sheet.separator:

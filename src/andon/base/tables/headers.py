@@ -60,8 +60,7 @@ def missing(table: Table, found: Mapping[str, object]) -> list[tuple[str, ...]]:
 
 def under_header(sheet: Sheet, table: Table) -> TextTable:
     if sheet.fault or not sheet.top:
-        faults = (sheet.fault,) if sheet.fault else ()
-        return TextTable(table.name, sheet.file, sheet.cells[[ROW]], {}, faults=faults)
+        return TextTable(table.name, sheet.file, sheet.cells[[ROW]], {}, faults=(sheet.fault,) if sheet.fault else ())
     index, found = find_header(sheet, table)
     header, body = sheet.top[index], sheet.cells.slice(index + 1)
     headers = {name: header[position] or "" for name, position in found.items()}
@@ -75,6 +74,10 @@ def under_header(sheet: Sheet, table: Table) -> TextTable:
     )
     unnamed = [n for n, text in enumerate(header) if not text and body[str(n)].null_count() < len(body)]
     notes = _ignored(sheet.file, table, found, [*unknown.values(), *(f"number {n + 1}" for n in unnamed)])
+    renamed = [(text, name) for name, text in headers.items() if name_key(text) != name_key(name)]
+    if renamed:
+        columns = tuple(messages.HEADER_AS(header=text, column=name) for text, name in renamed)
+        notes.append(messages.HEADERS_READ(file=sheet.file, columns=columns))
     if skipped:
         notes.append(messages.SKIPPED_ROWS(count=len(skipped), file=sheet.file, rows=some(skipped)))
     cells = pl.DataFrame([*(body[str(position)].alias(name) for name, position in found.items()), body[ROW]])

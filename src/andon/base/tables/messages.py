@@ -11,6 +11,8 @@ IGNORED_COLUMNS = Phrase(
 IGNORED_MISSPELT = Phrase(
     "tables.ignored_misspelt", "Ignored the column {header} of {file}. If it is {column}, name it {column}."
 )
+HEADERS_READ = Phrase("tables.headers_read", "In {file}, read {columns}.")
+HEADER_AS = Phrase("tables.header_as", "{header} as {column}")
 SKIPPED_ROWS = Phrase(
     "tables.skipped_rows",
     "Passed over {count} rows of {file} that hold totals, units, comments or the header again: rows {rows}.",

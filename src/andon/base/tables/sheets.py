@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from andon.base.errors import Fault, InputError
+from andon.base.progress import Progress, unwatched
 from andon.base.tables import limits
 from andon.base.tables.delimited import read_delimited
 from andon.base.tables.grid import Sheet, no_cells
@@ -12,7 +13,8 @@ from andon.base.tables.grid import Sheet, no_cells
 __all__ = ["Sheet", "Sheets", "read_sheets"]
 
 _TEXT = (".csv", ".tsv", ".tab", ".txt")
-_WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_WORKBOOKS = (".xlsx", ".xlsm")
+_OTHER_WORKBOOKS = (".xls", ".xlsb", ".ods", ".numbers")
 
 
 @dataclass(frozen=True)
@@ -22,21 +24,29 @@ class Sheets:
     oldest_saved: float  # when the oldest of the files was last changed
 
 
-def read_sheets(path: Path, on_file: Callable[[str, float], None] = lambda name, share_done: None) -> Sheets:
+def read_sheets(path: Path, progress: Progress = unwatched) -> Sheets:
     """A file that cannot be read gives a sheet with a fault, since it may be one that nobody needs."""
     try:
         files = _files(path)
-        readable = {file: file.stat() for file in files if file.suffix.lower() in _TEXT + _WORKBOOKS and file.is_file()}
+        readable = {
+            file: file.stat()
+            for file in files
+            if file.suffix.lower() in _TEXT + _WORKBOOKS + _OTHER_WORKBOOKS and file.is_file()
+        }
     except OSError as error:
         raise InputError([Fault(f"It cannot be opened: {error.strerror}", str(path))]) from None
     sheets: list[Sheet] = []
     done, total = 0, sum(status.st_size for status in readable.values()) or 1
     for file, status in readable.items():
-        on_file(file.name, done / total)
-        sheets += _sheets_or_fault(file)
+        progress("Reading the tables", done, total)
+        sheets += _sheets_or_fault(file, _part_of(progress, done, status.st_size, total))
         done += status.st_size
     others = tuple(file.name for file in files if file not in readable)
     return Sheets(tuple(sheets), others, min((status.st_mtime for status in readable.values()), default=0))
+
+
+def _part_of(progress: Progress, before: int, size: int, total: int) -> Callable[[float], None]:
+    return lambda share: progress("Reading the tables", before + share * size, total)
 
 
 def _files(path: Path) -> list[Path]:
@@ -53,21 +63,23 @@ def _files(path: Path) -> list[Path]:
     return files
 
 
-def _sheets_or_fault(file: Path) -> list[Sheet]:
+def _sheets_or_fault(file: Path, on_share: Callable[[float], None]) -> list[Sheet]:
     try:
-        return list(_sheets(file))
+        return list(_sheets(file, on_share))
     except InputError as error:
         fault = error.faults[0]
     except OSError as error:
         fault = Fault(f"The file cannot be opened: {error.strerror or error}", file.name)
-    return [Sheet(file.name, file.stem, file.stem, no_cells(), "," if file.suffix.lower() in _TEXT else "", fault)]
+    return [Sheet(file.name, file.stem, file.stem, no_cells(), "" if file.suffix.lower() in _WORKBOOKS else ",", fault)]
 
 
-def _sheets(file: Path) -> Iterator[Sheet]:
+def _sheets(file: Path, on_share: Callable[[float], None]) -> Iterator[Sheet]:
     if file.suffix.lower() in _TEXT:
         yield Sheet(file.name, file.stem, file.stem, *read_delimited(file))
         return
+    if file.suffix.lower() in _OTHER_WORKBOOKS:
+        raise InputError([Fault("This kind of workbook is not read", file.name, fix="Save it as .xlsx or CSV.")])
     from andon.base.tables.workbooks import read_workbook
 
-    for name, cells in read_workbook(file):
+    for name, cells in read_workbook(file, on_share):
         yield Sheet(f"{file.name}, sheet {name}", name, file.stem, cells)

@@ -52,7 +52,7 @@ def time_texts(instants: Floats, zone: ZoneInfo) -> pl.Series:
     known = np.isfinite(instants)
     if not known.any():
         return pl.Series(dtype=pl.String).clear(len(instants))
-    seconds = np.round(np.where(known, instants, instants[known][0]))
+    seconds: Floats = np.where(known, instants, instants[known][0]).round()
     wall = LocalTime(zone, seconds.min() - DAY, seconds.max() + DAY).wall(seconds)
     days, clock = np.divmod(wall.astype(np.int64), int(DAY))
     # Gathering ready-made pieces of bytes is several times quicker than formatting each time.
@@ -104,19 +104,24 @@ def _csv_column(column: pl.Series) -> pl.Series:
 
 
 def _write_sheet(book: Any, name: str, frame: pl.DataFrame, hints: Mapping[str, str]) -> None:
-    sheet, bold, text = book.add_worksheet(name), book.add_format({"bold": True}), book.add_format({"num_format": "@"})
+    sheet, bold = book.add_worksheet(name), book.add_format({"bold": True})
+    # The text format stops a spreadsheet from turning an id such as 00123 into a number.
+    formats: dict[object, Any] = {
+        pl.String: book.add_format({"num_format": "@"}),
+        pl.Date: book.add_format({"num_format": "yyyy-mm-dd"}),
+    }
     columns = [_sheet_column(column) for column in frame]
     for position, column in enumerate(columns):
         longest = max((len(str(value)) for value in column.head(100)), default=0)
         width = min(max(len(column.name), longest) + 2, 100)
-        # The text format stops a spreadsheet from turning an id such as 00123 into a number.
-        sheet.set_column(position, position, width, text if column.dtype == pl.String else None)
+        sheet.set_column(position, position, width, formats.get(column.dtype.base_type()))
         sheet.write_string(0, position, column.name, bold)
         if hint := hints.get(column.name):
             help_text = {"validate": "any", "input_title": column.name, "input_message": hint}
             sheet.data_validation(0, position, _SHEET_ROWS, position, help_text)
     sheet.freeze_panes(1, 0)
-    writers = [sheet.write_number if column.dtype.is_numeric() else sheet.write_string for column in columns]
+    by_type: dict[object, Any] = {pl.String: sheet.write_string, pl.Date: sheet.write_datetime}
+    writers = [by_type.get(column.dtype.base_type(), sheet.write_number) for column in columns]
     for number, row in enumerate(pl.DataFrame(columns).iter_rows(), 1):
         for position, value in enumerate(row):
             if value is not None and value != "":
@@ -126,4 +131,6 @@ def _write_sheet(book: Any, name: str, frame: pl.DataFrame, hints: Mapping[str, 
 def _sheet_column(column: pl.Series) -> pl.Series:
     if column.dtype.is_float():
         return _rounded(column).replace([np.inf, -np.inf], None)
-    return _csv_column(column) if column.dtype == pl.Boolean or column.dtype.is_numeric() else column.cast(pl.String)
+    if column.dtype == pl.Boolean:
+        return _csv_column(column)
+    return column if column.dtype.is_numeric() or column.dtype == pl.Date else column.cast(pl.String)

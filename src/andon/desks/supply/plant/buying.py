@@ -9,8 +9,8 @@ from andon.base.tables.headers import some
 from andon.base.working_time import DAY, HOUR
 from andon.desks.supply.plant import messages
 from andon.desks.supply.plant.draft import Draft
-from andon.desks.supply.plant.model import NONE, Offers, PurchaseOrders, Source, Suppliers
 from andon.desks.supply.plant.making import is_any
+from andon.desks.supply.plant.model import NONE, Offers, PurchaseOrders, Source, Suppliers
 from andon.desks.supply.plant.rows import Rows, exact
 from andon.desks.supply.plant.units import unit_name
 

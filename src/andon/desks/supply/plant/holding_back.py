@@ -26,7 +26,7 @@ class HoldingBack:
 
     @property
     def items(self) -> Flags:
-        return self._items[:-1] != NONE
+        return self._items[:-1] > NONE
 
     def hold_back(self, orders: Orders) -> tuple[NotPlanned, ...]:
         """Leaves out every line of each such order, and the work that would make such an item."""
@@ -68,7 +68,8 @@ class HoldingBack:
                 for name in ("routings", "offers", "stock", "purchase_orders", "work_orders")
             ),
         ]
-        items = _spread(*(np.concatenate(arrays) for arrays in zip(*touched, strict=True)), len(draft.items))
+        targets, causes = (np.concatenate(arrays) for arrays in zip(*touched, strict=True))
+        items = _spread(targets, causes, len(draft.items))
         used = is_any(source, parent, Source.MAKE, Source.PHANTOM) & draft.rows["bom"].kept
         while (rising := used & (items[component] != NONE) & (items[parent] == NONE)).any():
             items[parent[rising]] = items[component[rising]]

@@ -1,36 +1,19 @@
 """From a user's files to a plant's typed tables, and on to the plant."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from andon.base.errors import Fault, InputError
-from andon.base.messages import Message
 from andon.base.progress import Progress, unwatched
 from andon.base.tables.finding import find_tables
 from andon.base.tables.headers import TextTable
-from andon.base.tables.sheets import Sheet, read_sheets
+from andon.base.tables.sheets import Sheets, read_sheets
 from andon.base.tables.typed import type_table
 from andon.desks.supply.plant.building import LoadedPlant, build_plant
 from andon.desks.supply.plant.settings import settings_of, type_settings
-from andon.desks.supply.plant.specs import TABLES
+from andon.desks.supply.plant.specs import HELP_SHEET, TABLES
 from andon.desks.supply.plant.tables import PlantTables
-
-
-@dataclass(frozen=True)
-class Translation:
-    """What a reader of other systems' layouts made of the sheets."""
-
-    tables: Sequence[TextTable]
-    rest: Sequence[Sheet]  # the sheets that it did not recognise
-    notes: Sequence[Message] = ()
-    faults: Sequence[Fault] = ()
-    settings: Mapping[str, str] = field(default_factory=dict)  # used where the plant's own settings are silent
-    order_form: Mapping[str, Any] | None = None
-
-
-Translate = Callable[[Sequence[Sheet]], Translation]
 
 
 def load_plant(
@@ -38,15 +21,15 @@ def load_plant(
     *,
     now: float,
     skip_faulty: bool = False,
-    translate: Translate | None = None,
+    data_dir: Path | None = None,
     progress: Progress = unwatched,
 ) -> LoadedPlant:
     """`now` is the clock. The plant's time is its `as_of` setting, if it has one."""
-    tables = read_tables(path, translate=translate, progress=progress)
+    tables = read_tables(path, now=now, data_dir=data_dir, progress=progress)
     if "orders" not in tables and tables.ignored:
-        fix = f"If it is in one of these, name that orders: {', '.join(tables.ignored[:10])}."
+        fix = f"If it is one of these, name that orders: {', '.join(tables.ignored[:10])}."
         tables = replace(tables, fatal=(*tables.fatal, Fault("There is no orders table", path.name, fix=fix)))
-    progress("Checking the tables", 0, None)
+    progress("Checking references", 0, None)
     as_of = tables.settings.as_of
     return build_plant(tables, now=now if as_of is None else as_of, skip_faulty=skip_faulty, clock=now)
 
@@ -54,27 +37,34 @@ def load_plant(
 def read_tables(
     path: Path,
     *,
+    now: float,
+    data_dir: Path | None = None,
     stored: PlantTables | None = None,
-    translate: Translate | None = None,
     progress: Progress = unwatched,
 ) -> PlantTables:
     """Reads any subset of the tables. `stored` lends its settings where the files have none."""
-    read = read_sheets(path, lambda file, share: progress(f"Reading {file}", share, 1))
-    translation = translate(read.sheets) if translate else Translation((), read.sheets)
-    found = find_tables(translation.rest, list(TABLES.values()), read.other_files)
-    parts = [*translation.tables, *found.tables]
-    fatal = (*translation.faults, *found.faults)
-    if not parts:
+    sheets = read_sheets(path, progress)
+    tables = tables_from(sheets, stored=stored, progress=progress)
+    if not tables.names:
         fix = f"Name each file or sheet for its table: {', '.join(TABLES)}. `andon supply template` writes an example."
-        unreadable = [sheet.fault for sheet in read.sheets if sheet.fault]
-        raise InputError(fatal or unreadable or [Fault("There is no supply table in it", str(path), fix=fix)])
+        unreadable = [sheet.fault for sheet in sheets.sheets if sheet.fault]
+        raise InputError(tables.fatal or unreadable or [Fault("There is no supply table in it", str(path), fix=fix)])
+    return tables
+
+
+def tables_from(
+    sheets: Sheets,
+    *,
+    stored: PlantTables | None = None,
+    defaults: Mapping[str, str] | None = None,
+    progress: Progress = unwatched,
+) -> PlantTables:
+    """The sheets that are in Andon's own layout. `defaults` are for the settings that nothing else states."""
+    candidates = [sheet for sheet in sheets.sheets if sheet.name != HELP_SHEET]
+    found = find_tables(candidates, list(TABLES.values()), sheets.other_files)
+    tables = type_tables(found.tables, stored=stored, defaults=defaults, progress=progress)
     return replace(
-        type_tables(parts, stored=stored, defaults=translation.settings, progress=progress),
-        notes=(*translation.notes, *found.notes),
-        fatal=fatal,
-        ignored=found.ignored,
-        oldest_saved=read.oldest_saved,
-        order_form=translation.order_form,
+        tables, notes=found.notes, fatal=found.faults, ignored=found.ignored, oldest_saved=sheets.oldest_saved
     )
 
 

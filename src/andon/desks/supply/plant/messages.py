@@ -1,4 +1,4 @@
-"""The sentences of the reading report."""
+"""The sentences of the reading report and the template."""
 
 # A stored report may hold the reader's own phrases, so they must be known wherever these are.
 import andon.base.tables.messages  # noqa: F401
@@ -76,4 +76,9 @@ COPIES = Phrase(
     "supply.read.copies",
     "{count} rows of {table} are the same as an earlier row, and count as well: {orders}.",
     one="A row of {table} is the same as an earlier row, and counts as well: {orders}.",
+)
+
+TEMPLATE_WRITTEN = Phrase(
+    "supply.template.written",
+    "Wrote {path}. Replace its example rows with your own, then run: andon supply check {argument}",
 )

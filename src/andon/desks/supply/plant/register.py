@@ -18,7 +18,7 @@ _CANDIDATES = 2_000
 
 
 class Register:
-    """The ids of its own table come first, exactly as spelt. Another spelling of one resolves where it is the only fit."""
+    """The ids of its own table come first, as spelt. Another letter case resolves where only one id fits."""
 
     def __init__(self, rows: Rows, column: str) -> None:
         self.table = rows

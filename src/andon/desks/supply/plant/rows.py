@@ -67,7 +67,8 @@ class Rows(FaultList):
         if len(self) < 2 or not first.count() or first.n_unique() == len(self):
             return np.zeros(len(self), dtype=bool)
         filled = [name for name in names if self.frame[name].count()]
-        return ~self.frame.select(pl.struct(filled).is_first_distinct()).to_series().to_numpy() & self.given(names[0])
+        firsts: Flags = self.frame.select(pl.struct(filled).is_first_distinct()).to_series().to_numpy()
+        return ~firsts & self.given(names[0])
 
     def copies(self) -> Flags:
         """The rows that repeat an earlier one in every column."""

@@ -11,11 +11,55 @@ import polars as pl
 
 from andon.base.errors import Fault
 from andon.base.tables.headers import TextTable
-from andon.base.tables.specs import FILE, ROW, Column, Kind, name_key, nearest
+from andon.base.tables.specs import FILE, ROW, Column, Kind, Table, name_key, nearest
 from andon.base.tables.typed import Conventions, TypedTable, completed, type_table
 from andon.desks.supply.plant import messages
-from andon.desks.supply.plant.specs import SETTING_VALUES, SETTINGS
+from andon.desks.supply.plant.specs import SETTINGS
 
+# The rows of `settings` are typed as the columns of this table.
+SETTING_VALUES = Table(
+    "settings",
+    "",
+    (
+        Column("company", Kind.TEXT, "The company's name.", synonyms="company name"),
+        Column("currency", Kind.ID, "The plant's currency, as a code such as EUR.", synonyms="base currency"),
+        Column("timezone", Kind.ID, "The plant's time zone, such as Europe/Berlin; UTC if blank.", synonyms="tz, zone"),
+        Column("as_of", Kind.START, "When the tables were exported; now if blank.", "as of date, export date"),
+        Column(
+            "calendar", Kind.ID, "The calendar for work centres, ordering and receiving.", synonyms="default calendar"
+        ),
+        Column("expedite_limit", Kind.MONEY, "The most extra spend that a plan may have; no limit if blank."),
+        Column(
+            "overdue_days",
+            Kind.NUMBER,
+            "In how many days an overdue purchase order is planned to arrive; 7 if blank.",
+            most=365,
+            units="d day days",
+        ),
+        Column(
+            "safety_margin_days",
+            Kind.NUMBER,
+            "Days before `due` to have an order ready; 2 if blank.",
+            most=365,
+            units="d day days",
+            synonyms="safety margin",
+        ),
+        Column(
+            "date_order",
+            Kind.WORD,
+            "dmy or mdy: settles dates such as 01/02/2026.",
+            "date format",
+            words={"dmy": "day first, dd/mm/yyyy", "mdy": "month first, mm/dd/yyyy"},
+        ),
+        Column(
+            "decimal_mark",
+            Kind.WORD,
+            "point or comma: settles numbers such as 1,234.",
+            "decimal separator",
+            words={"point": "dot, period, full stop", "comma": ""},
+        ),
+    ),
+)
 _BY_KEY = {key: column for column in SETTING_VALUES.columns for key in column.keys}
 _MARKS = {"point": ".", "comma": ","}
 _NO_LIMIT = ("nolimit", "unlimited")

@@ -3,60 +3,31 @@
 from functools import partial
 
 from andon.base.tables.specs import Column, Kind, Table
+from andon.desks.supply.plant import spellings
 
+HELP_SHEET = "help"  # in the template
 OPEN = "open"
 LEFT_OUT = ("draft", "quotation", "cancelled", "closed", "on hold")
 MOST_DAYS = 3_650
 MOST_QUANTITY = 1e11
-
-# Besides plain English, these are the states of Odoo and ERPNext, as stored and as shown.
-_STATUSES = {
-    OPEN: "active, confirmed, approved, released, ordered, submitted, acknowledged, firm, issued, placed, booked,"
-    "late, overdue, delayed, backorder, backordered, partial, partly received, partially received, partly shipped,"
-    "partially shipped, part shipped, partly delivered, partially delivered, in transit, in progress, in process,"
-    "progress, started, not started, ready, scheduled, to close, purchase, purchase order, sale, sales order, locked,"
-    "to receive, to receive and bill, to deliver, to deliver and bill, to pay, stock reserved,"
-    "stock partially reserved, offen, bestätigt, bestellung, verkaufsauftrag",
-    "draft": "rfq, rfq sent, request for quotation, to approve, pending approval, awaiting approval, entwurf",
-    "quotation": "quote, quoted, sent, quotation sent, angebot",
-    "cancelled": "canceled, cancel, void, voided, rejected, lost, deleted, storniert, abgebrochen",
-    "closed": "done, complete, completed, finished, fulfilled, received, fully received, shipped, fully shipped,"
-    "delivered, fully delivered, to bill, erledigt, abgeschlossen",
-    "on hold": "hold, stopped, suspended",
-}
-_SOURCES = {
-    "make": "made, manufacture, manufactured, produce, produced",
-    "buy": "bought, purchase, purchased",
-    "phantom": "kit",
-    "untracked": "consumable, non-stock, not tracked",
-}
-_ITEM = (
-    "item code, item id, item no, item number, sku, part, part number, part no, part id, product, product code,"
-    "product id, internal reference, material, article, artikel, artikelnummer"
-)
-_SUPPLIER = "supplier id, supplier code, supplier no, vendor, vendor id, vendor code, vendor no, lieferant"
-_CENTRE = "work centre, work center id, work centre id, workstation, resource, machine, arbeitsplatz"
-_ORDER = "order id, order no, order number, sales order, sales order no, sales order number, so, so no, so number"
-_PO = "po no, po number, po id, purchase order, purchase order no, purchase order number, order, order no, order number"
-_PIECES = "pc pcs ea each unit units piece pieces stk"
 
 _id = partial(Column, kind=Kind.ID)
 _text = partial(Column, kind=Kind.TEXT)
 _flag = partial(Column, kind=Kind.FLAG)
 _time = partial(Column, kind=Kind.TIME)
 _money = partial(Column, kind=Kind.MONEY)
-_count = partial(Column, kind=Kind.NUMBER, most=MOST_QUANTITY, units=_PIECES)
+_count = partial(Column, kind=Kind.NUMBER, most=MOST_QUANTITY, units=spellings.PIECES)
 _days = partial(Column, kind=Kind.NUMBER, most=MOST_DAYS, units="d day days")
 _hours = partial(Column, kind=Kind.NUMBER, most=24 * MOST_DAYS, units="h hr hrs hour hours")
 _minutes = partial(Column, kind=Kind.NUMBER, most=525_600, units="min mins minute minutes")
 
 
 def _item(help: str, *, required: bool = True) -> Column:
-    return _id("item", help=help, synonyms=_ITEM, required=required)
+    return _id("item", help=help, synonyms=spellings.ITEM, required=required)
 
 
 def _supplier(help: str, *, required: bool = False) -> Column:
-    return _id("supplier", help=help, synonyms=f"{_SUPPLIER}, supplier name, vendor name", required=required)
+    return _id("supplier", help=help, synonyms=f"{spellings.SUPPLIER}, supplier name, vendor name", required=required)
 
 
 def _quantity(help: str, synonyms: str = "", *, required: bool = True, least: float = 0) -> Column:
@@ -64,7 +35,11 @@ def _quantity(help: str, synonyms: str = "", *, required: bool = True, least: fl
 
 
 _STATUS = Column(
-    "status", Kind.WORD, "Open if blank. Drafts, cancelled and closed rows are left out.", "state", words=_STATUSES
+    "status",
+    Kind.WORD,
+    "Open if blank. Drafts, cancelled and closed rows are left out.",
+    "order status",
+    words=spellings.STATUSES,
 )
 _LINE = _id("line", help="The line within the order.", synonyms="line no, line number, order line, position, pos")
 _CURRENCY = _id("currency", help="The currency of this row's amounts; the plant's if blank.", synonyms="ccy, währung")
@@ -87,37 +62,6 @@ SETTINGS = Table(
     ),
     "setting, config, configuration, parameters",
 )
-# The rows of `settings` are typed as the columns of this table.
-SETTING_VALUES = Table(
-    "settings",
-    "",
-    (
-        _text("company", help="The company's name.", synonyms="company name"),
-        _id("currency", help="The plant's currency, as a code such as EUR.", synonyms="base currency"),
-        _id("timezone", help="The plant's time zone, such as Europe/Berlin; UTC if blank.", synonyms="tz, zone"),
-        Column("as_of", Kind.START, "When the tables were exported; now if blank.", "as of date, export date"),
-        _id("calendar", help="The calendar for work centres, ordering and receiving.", synonyms="default calendar"),
-        _money("expedite_limit", help="The most extra spend that a plan may have; no limit if blank."),
-        _days("overdue_days", help="In how many days an overdue purchase order is planned to arrive; 7 if blank."),
-        _days(
-            "safety_margin_days", help="Days before `due` to have an order ready; 2 if blank.", synonyms="safety margin"
-        ),
-        Column(
-            "date_order",
-            Kind.WORD,
-            "dmy or mdy: settles dates such as 01/02/2026.",
-            "date format",
-            words={"dmy": "day first, dd/mm/yyyy", "mdy": "month first, mm/dd/yyyy"},
-        ),
-        Column(
-            "decimal_mark",
-            Kind.WORD,
-            "point or comma: settles numbers such as 1,234.",
-            "decimal separator",
-            words={"point": "dot, period, full stop", "comma": ""},
-        ),
-    ),
-)
 RATES = Table(
     "rates",
     "Exchange rates for the other currencies that the tables use.",
@@ -133,14 +77,16 @@ ITEMS = Table(
     "items",
     "What is made, bought and sold.",
     (
-        _id("item", help="The item's id.", synonyms=f"{_ITEM}, code, id", required=True),
+        _id("item", help="The item's id.", synonyms=f"{spellings.ITEM}, code, id", required=True),
         _text("name", help="What people call it.", synonyms="item name, product name, part name, description"),
         _text(
             "uom",
             help="Its stock unit. Units are whole unless it is a measure such as kg.",
             synonyms="unit, unit of measure, stock uom",
         ),
-        Column("source", Kind.WORD, "make, buy, phantom or untracked.", "make or buy, make buy", words=_SOURCES),
+        Column(
+            "source", Kind.WORD, "make, buy, phantom or untracked.", "make or buy, make buy", words=spellings.SOURCES
+        ),
         _count("safety_stock", help="The stock to keep in hand.", synonyms="safety qty, min stock, minimum stock"),
         _days("lead_days", help="Days to make it, where it has no routing.", synonyms=_LEAD_DAYS),
     ),
@@ -199,7 +145,7 @@ ROUTINGS = Table(
             help="Steps run in the order of their numbers.",
             synonyms="sequence, seq, step no, operation no, op no, op, operation",
         ),
-        _id("work_center", help="Where the step is done.", synonyms=_CENTRE),
+        _id("work_center", help="Where the step is done.", synonyms=spellings.CENTRE),
         _minutes(
             "run_minutes",
             help="Minutes for each unit.",
@@ -221,7 +167,7 @@ WORK_CENTERS = Table(
     "work_centers",
     "Where work is done.",
     (
-        _id("work_center", help="The work centre's id.", synonyms=f"{_CENTRE}, code, id, name", required=True),
+        _id("work_center", help="The work centre's id.", synonyms=f"{spellings.CENTRE}, code, id, name", required=True),
         Column(
             "machines",
             Kind.WHOLE,
@@ -264,7 +210,7 @@ SUPPLIERS = Table(
         _id(
             "supplier",
             help="The supplier's id.",
-            synonyms=f"{_SUPPLIER}, code, id, supplier name, vendor name",
+            synonyms=f"{spellings.SUPPLIER}, code, id, supplier name, vendor name",
             required=True,
         ),
         _text("name", help="Its name.", synonyms="supplier name, vendor name"),
@@ -289,7 +235,11 @@ OFFERS = Table(
         _supplier("Who sells it.", required=True),
         _item("What is sold."),
         _days("lead_days", help="Lead time in elapsed days.", synonyms=_LEAD_DAYS),
-        _hours("lead_hours", help="Lead time in elapsed hours.", synonyms="lead time hours, lead time"),
+        _hours(
+            "lead_hours",
+            help="Lead time in elapsed hours.",
+            synonyms="lead time hours, lead time in hours, lead time hrs, lead time h",
+        ),
         _days(
             "lead_working_days",
             help="Lead time in working days.",
@@ -326,7 +276,7 @@ PURCHASE_ORDERS = Table(
     "purchase_orders",
     "What is on order, with a row for each line.",
     (
-        _id("po", help="The purchase order's number.", synonyms=_PO, required=True),
+        _id("po", help="The purchase order's number.", synonyms=spellings.PO, required=True),
         _supplier("Who it is from."),
         _item("What is ordered."),
         _quantity("Ordered, in packs.", "ordered qty, qty ordered, ordered quantity, quantity ordered, order qty"),
@@ -363,7 +313,7 @@ WORK_ORDERS = Table(
         _id(
             "work_order",
             help="The work order's number.",
-            synonyms="work order no, work order number, work order id, wo, wo no, wo number, mo, production order, manufacturing order, job, order",
+            synonyms=spellings.WORK_ORDER,
             required=True,
         ),
         _item("What it makes."),
@@ -393,7 +343,7 @@ ORDERS = Table(
     "orders",
     "Customers' orders, with a row for each line.",
     (
-        _id("order", help="The order's number.", synonyms=f"{_ORDER}, auftrag", required=True),
+        _id("order", help="The order's number.", synonyms=f"{spellings.ORDER}, auftrag", required=True),
         _LINE,
         _text("customer", help="Who it is for.", synonyms="customer name, client, kunde"),
         _item("What is ordered."),
@@ -401,7 +351,7 @@ ORDERS = Table(
         _count(
             "shipped",
             help="Shipped so far.",
-            synonyms="shipped qty, qty shipped, shipped quantity, quantity shipped, delivered, delivered qty, qty delivered",
+            synonyms=spellings.SHIPPED,
         ),
         _time(
             "due",
@@ -424,7 +374,7 @@ RECEIPTS = Table(
     "receipts",
     "Deliveries that have arrived.",
     (
-        _id("po", help="The purchase order's number.", synonyms=_PO),
+        _id("po", help="The purchase order's number.", synonyms=spellings.PO),
         _supplier("Who delivered.", required=True),
         _item("What arrived.", required=False),
         _quantity("In the item's stock unit.", "received qty, qty received", required=False, least=-MOST_QUANTITY),
@@ -443,7 +393,7 @@ SHIPMENTS = Table(
     "shipments",
     "Orders that have been shipped.",
     (
-        _id("order", help="The order's number.", synonyms=_ORDER, required=True),
+        _id("order", help="The order's number.", synonyms=spellings.ORDER, required=True),
         _LINE,
         _item("What was shipped.", required=False),
         _quantity("In the item's stock unit.", "shipped qty, qty shipped", required=False, least=-MOST_QUANTITY),
