@@ -1,10 +1,13 @@
 """How good any plan could be, and whether a given plan is that good."""
 
+from contextlib import suppress
 from dataclasses import dataclass
+from operator import itemgetter
 
-from andon.desks.supply.planning.plan import Choices, Plan
+from andon.desks.supply.planning.plan import Choices, Plan, Score
+from andon.desks.supply.planning.shop import Shop
 from andon.desks.supply.plant.model import Plant
-from andon.desks.supply.recovery.bound.allowance import Allowance
+from andon.desks.supply.recovery.bound.allowance import Allowance, SpentError
 from andon.desks.supply.recovery.bound.prover import Prover
 from andon.desks.supply.recovery.bound.standing import Standing
 from andon.desks.supply.recovery.options import Bound, Budget
@@ -31,10 +34,14 @@ def prove(plant: Plant, best: Plan, budget: Budget) -> Proof:
 
     `best` is within the plant's limit. A step of the budget is one run of a solver.
     """
-    prover = Prover(plant, best, Allowance(budget))
-    prover.run()
-    standing = prover.standing
-    suggestions = tuple(choices for _, choices in sorted(prover.tried, key=lambda tried: tried[0]))
+    allowance, standing = Allowance(budget), Standing(plant, best)
+    tried: list[tuple[Score, Choices]] = []
+    if not standing.proven and allowance.seconds > 0:
+        prover = Prover(Shop(plant), standing, allowance)
+        with suppress(SpentError):
+            prover.run()
+        tried = sorted(prover.tried, key=itemgetter(0))
+    suggestions = tuple(choices for _, choices in tried)
     # The cost is bounded only among plans that ship as many orders as the bound does.
     firm_late, unshipped = standing.counts[:-1], standing.counts[-1]
     cost = standing.cost if unshipped >= standing.best.score.unshipped else 0.0

@@ -65,8 +65,8 @@ class Reach:
                 self._supplies[lower] = self._supply(lower)
         return self._supplies[point]
 
-    def __len__(self) -> int:
-        return len(self._supplies)
+    def capped(self, caps: Mapping[Extra, float]) -> "Reach":
+        return Reach(self.network, self._allowance, caps) if caps else self
 
     def beneath(self, points: Iterable[int]) -> list[int]:
         self._allowance.check()

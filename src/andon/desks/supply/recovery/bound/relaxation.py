@@ -8,7 +8,7 @@ from math import inf
 import numpy as np
 
 from andon.base.columns import Floats, Ints
-from andon.desks.supply.planning.scoring import TOLERANCE_SECONDS, Scoring
+from andon.desks.supply.planning.scoring import TOLERANCE_SECONDS
 from andon.desks.supply.plant.model import NONE
 from andon.desks.supply.recovery.bound.allowance import Allowance
 from andon.desks.supply.recovery.bound.machines import share_machines
@@ -30,8 +30,8 @@ class Cut:
 
 
 class Relaxation:
-    def __init__(self, reach: Reach, scoring: Scoring, timed: Container[int]) -> None:
-        self._reach, self._scoring, self._orders = reach, scoring, reach.network.plant.orders
+    def __init__(self, reach: Reach, timed: Container[int]) -> None:
+        self._reach, self._scoring, self._orders = reach, reach.network.shop.scoring, reach.network.plant.orders
         self.program = Program()
         self.materials = Materials(self.program, reach, timed)
         self.shipped: dict[int, Flow] = {}  # for each line: whether it has shipped by each of its times
@@ -63,7 +63,11 @@ class Relaxation:
         if soonest == inf:
             return
         self.shipped[line] = flow
-        self.can_ship_freely &= supply.free_from < inf
+        if supply.free_from < inf:
+            # Holding back a line that costs nothing extra to make is no way to be rid of its late cost.
+            self.program.at_most(-1, (in_the_end, -1))
+        else:
+            self.can_ship_freely = False
         self.materials.need(item, flow, quantity)
         if rate:
             self._late_costs[line] = cost = Sum(0, [in_the_end], [rate * (times[-1] - due)])

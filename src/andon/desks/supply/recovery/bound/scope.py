@@ -13,8 +13,8 @@ from andon.desks.supply.recovery.bound.reach import Reach
 from andon.desks.supply.recovery.bound.standing import Standing
 
 # What a model can take in, and still be built and solved in a second.
-_LINES_A_SECOND = 1_000
-_POINTS_A_SECOND = 1_200
+_LINES_A_SECOND = 2_500
+_POINTS_A_SECOND = 5_000
 # Machines are modelled only for trouble of this size, and with this many lines around it.
 _MOST_TROUBLED = 30
 _MOST_ON_MACHINES = 1_000
@@ -45,14 +45,15 @@ class Scope:
     def sharing_materials(self, seconds: float) -> Ints:
         """The late lines, and by due date those that fall due before all they need can be had at no extra spend."""
         orders, late = self._orders, self._standing.best.late
-        lines = set(late[: int(_LINES_A_SECOND * seconds)].tolist())
-        for line in np.argsort(orders.due, kind="stable").tolist():
-            if len(lines) >= _LINES_A_SECOND * seconds or len(self._reach) >= _POINTS_A_SECOND * seconds:
+        lines, points = set[int](), set[int]()
+        for place, line in enumerate(np.append(late, np.argsort(orders.due, kind="stable")).tolist()):
+            if len(lines) >= _LINES_A_SECOND * seconds or len(points) >= _POINTS_A_SECOND * seconds:
                 break
-            if orders.due[line] < self._reach[int(orders.item[line])].free_from:
+            item = int(orders.item[line])
+            points.update(self._reach.network.beneath([item], known=points))
+            if place < len(late) or orders.due[line] < self._reach[item].free_from:
                 lines.add(line)
-        fits = len(self._reach) < 2 * _POINTS_A_SECOND * seconds
-        self._contested = np.array(sorted(lines) if fits else [], dtype=np.int64)
+        self._contested = np.array(sorted(lines), dtype=np.int64)
         return self._contested
 
     def sharing_machines(self) -> Iterator[tuple[Ints, set[int]]]:
