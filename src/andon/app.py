@@ -1,15 +1,34 @@
 """The one place that wires the parts together. Every command imports it, so it imports nothing heavy."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from andon.base.operations import AnyOperation, Caller
+from andon.desks.supply.desk import DESK as SUPPLY
+from andon.desks.supply.stored.erp import ORDER_FILES, SIMULATED_ERP
 from andon.ledger.context import Connect, Context
 from andon.ledger.desk import Desk
 from andon.ledger.operations import OPERATIONS as LEDGER_OPERATIONS
 
-DESKS: tuple[Desk, ...] = ()
+if TYPE_CHECKING:
+    from andon.ledger.connector import Connector
 
-CONNECTORS: dict[str, Connect] = {}
+
+def _order_files(context: Context, sandbox: str) -> "Connector":
+    from andon.connectors.order_files import OrderFiles
+
+    return OrderFiles(context)
+
+
+def _simulated_erp(context: Context, sandbox: str) -> "Connector":
+    from andon.simulators.erp import SimulatedErp
+
+    return SimulatedErp(context.data_dir, sandbox)
+
+
+DESKS: tuple[Desk, ...] = (SUPPLY,)
+
+CONNECTORS: dict[str, Connect] = {ORDER_FILES: _order_files, SIMULATED_ERP: _simulated_erp}
 
 OPERATIONS: tuple[AnyOperation[Context], ...] = (
     *(each for desk in DESKS for each in desk.operations),

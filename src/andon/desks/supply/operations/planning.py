@@ -94,7 +94,9 @@ def _load(context: Context, plant: Path | None, out: Path | None, skip_faulty: b
     from andon.desks.supply.plant.loading import load_plant
 
     if plant is None:
-        raise AndonError("Name a folder of tables.")
+        from andon.desks.supply.stored.current import stored_plant
+
+        return stored_plant(context)
     # A plan has a shipments table, as a plant does, and would replace it.
     if out and out.resolve() == plant.resolve():
         raise AndonError(f"{out} holds the plant's own tables. Write the plan somewhere else.", code="bad_input")

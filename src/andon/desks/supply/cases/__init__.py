@@ -1,0 +1,1 @@
+"""A shortage followed from its signal to its outcome."""

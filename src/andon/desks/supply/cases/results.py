@@ -1,0 +1,157 @@
+"""What the case commands return."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+from andon.base.messages import Message
+from andon.desks.supply.plant.report import ReadingReport
+from andon.desks.supply.reports import OptionReport
+from andon.desks.supply.stored.results import Moved, PlacedLine, TableChange
+
+
+class State(StrEnum):
+    OPEN = "OPEN"  # it has no options yet
+    READY = "READY"
+    EXECUTING = "EXECUTING"  # approved, and not all sent
+    NEEDS_ATTENTION = "NEEDS_ATTENTION"  # an action failed or is uncertain
+    OBSERVING = "OBSERVING"
+    CLOSED = "CLOSED"
+    CANCELLED = "CANCELLED"
+
+
+class OrderStatus(StrEnum):
+    OPEN = "open"
+    SHIPPED = "shipped"
+    CLOSED = "closed, date unknown"
+
+
+@dataclass(frozen=True, slots=True)
+class OrderOutcome:
+    order: str
+    status: OrderStatus
+    due: datetime
+    forecast: datetime | None  # None: never
+    observed: datetime | None
+    error_hours: float | None
+    late_hours: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class PurchaseOutcome:
+    id: str
+    supplier: str
+    item: str
+    quantity: float
+    forecast: datetime
+    acknowledged: datetime | None
+    received: datetime | None
+    error_hours: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class Evaluation:
+    complete: bool
+    orders: Sequence[OrderOutcome]
+    purchases: Sequence[PurchaseOutcome]
+
+
+@dataclass(frozen=True, slots=True)
+class CaseAction:
+    id: str
+    status: str
+    kind: str
+    title: Message
+    reference: str | None  # the ERP's number for it, or its file
+    note: Message | None
+
+
+@dataclass(frozen=True, slots=True)
+class Waiting:
+    """A proposal that needs a decision."""
+
+    id: str
+    kind: str
+    title: Message
+
+
+@dataclass(frozen=True, slots=True)
+class Hold:
+    resource: str
+    state: str
+    quantity: float | None
+    start: datetime | None
+    end: datetime | None
+
+
+@dataclass(frozen=True)
+class CaseSummary:
+    id: str
+    revision: int
+    state: State
+    simulated: bool
+    workspace_id: str | None  # the sandbox
+    opened_at: datetime
+    policy_version: int
+    note: Message | None
+    recommended: str | None
+    selected: str | None
+    options: Sequence[OptionReport]
+    actions: Sequence[CaseAction]
+    proposals: Sequence[Waiting]
+    evaluation: Evaluation | None
+
+
+@dataclass(frozen=True)
+class _Opening:
+    reading: ReadingReport
+
+
+@dataclass(frozen=True)
+class CaseReport(CaseSummary, _Opening):
+    currency: str
+    now: datetime
+    hour: float | None  # of a sandbox, as is its stock
+    stock: dict[str, float] | None
+    reservations: Sequence[Hold]
+    correction: Sequence[Message]  # the evidence of the corrections that came from it
+    current_policy_version: int
+
+
+@dataclass(frozen=True, slots=True)
+class CaseList:
+    total: int
+    cases: Sequence[CaseSummary]
+
+
+@dataclass(frozen=True, slots=True)
+class Imported:
+    reading: ReadingReport
+    changed: bool
+    tables: Sequence[TableChange]
+    moved: Sequence[Moved]
+    placed: Sequence[PlacedLine]  # ours, where this import found or doubts them
+    cases_closed: Sequence[str]
+    proposals: Sequence[Waiting]
+    newly_late: Sequence[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Playbook:
+    policy_version: int
+    simulated: bool
+    cutoffs: Sequence[dict[str, str | float]]
+    lead_times: Sequence[dict[str, str | float]]
+    evidence: Sequence[Message]
+    real_policy_version: int
+    simulated_policy_version: int
+
+
+@dataclass(frozen=True, slots=True)
+class Demo:
+    simulated: bool
+    planned: CaseReport
+    evaluated: CaseReport
+    corrected: CaseReport
+    next_case: CaseReport

@@ -1,0 +1,51 @@
+"""The supply desk, as the ledger and the faces see it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from andon.desks.supply.operations import cases, checking, planning, stored, tables
+from andon.ledger.desk import Desk, Job
+
+if TYPE_CHECKING:
+    from andon.ledger.context import Context
+    from andon.ledger.kind import Kind
+    from andon.ledger.transaction import Transaction
+
+
+def _kinds() -> Sequence[Kind]:
+    from andon.desks.supply.cases.kinds import KINDS
+
+    return KINDS
+
+
+def _follow_up(context: Context) -> None:
+    from andon.desks.supply.cases.follow_up import follow_up
+    from andon.ledger.records import REAL
+
+    # A sandbox's clock moves only when it is advanced, which follows up by itself.
+    follow_up(context, REAL)
+
+
+def _replan(context: Context) -> None:
+    from andon.desks.supply.cases.opening import replan_stale_cases
+
+    replan_stale_cases(context)
+
+
+def _erase(tx: Transaction, subject: str) -> bool:
+    from andon.desks.supply.cases.erasing import erase
+
+    return erase(tx, subject)
+
+
+DESK = Desk(
+    name="supply",
+    summary="Find the orders that will be late, and save them.",
+    operations=tuple(each for module in (planning, tables, stored, cases, checking) for each in module.OPERATIONS),
+    kinds=_kinds,
+    jobs=lambda: (Job("follow_up", 15 * 60, _follow_up), Job("replan", 60, _replan)),
+    messages=tuple(f"andon.desks.supply.{part}.messages" for part in ("cases", "stored", "planning", "recovery")),
+    erase=_erase,
+)

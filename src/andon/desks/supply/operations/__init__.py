@@ -1,0 +1,1 @@
+"""The supply commands. Each module lists its own in `OPERATIONS`."""

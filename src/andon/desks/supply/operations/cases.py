@@ -1,0 +1,215 @@
+"""Following a shortage: from opening a case to correcting the estimates."""
+
+from pathlib import Path
+from typing import Annotated
+
+from andon.base.operations import Access, Input, operation
+from andon.desks.supply.cases.results import CaseList, CaseReport, Demo, Playbook
+from andon.desks.supply.cases.views import case_view, demo_view, list_view, playbook_view
+from andon.ledger.context import Context
+
+_ID_LENGTH = 128
+_Id = Annotated[str, Input("The case's id.", "ID", max_length=_ID_LENGTH)]
+_TimeLimit = Annotated[float, Input("Seconds to search for.", "S", minimum=0, maximum=3600)]
+
+
+def _report(context: Context, id: str) -> CaseReport:
+    from andon.desks.supply.cases.presenting import report
+
+    return report(context, id)
+
+
+@operation("supply open", Access.PROPOSE, view=case_view)
+def open_case(
+    context: Context,
+    plant: Annotated[Path | None, Input("Tables to import first. Without them, the stored plant.")] = None,
+    *,
+    workspace_id: Annotated[str | None, Input("Open it in this sandbox.", "W", max_length=_ID_LENGTH)] = None,
+    skip_faulty: Annotated[bool, Input("Hold back only the orders that faulty rows touch.")] = False,
+    time_limit: _TimeLimit = 5,
+) -> CaseReport:
+    """Open a case for the late orders, with its options.
+
+    If a case already covers them, that case is shown.
+    """
+    from andon.base.errors import AndonError
+    from andon.desks.supply.cases import observing, opening
+    from andon.desks.supply.recovery.options import Budget
+
+    if plant and workspace_id:
+        raise AndonError("A sandbox takes no imports. `andon supply seed PLANT` makes a new one.", code="bad_input")
+    if plant:
+        observing.store_files(context, plant, skip_faulty=skip_faulty)
+    return _report(context, opening.open_case(context, workspace_id or "", Budget(time_limit)).id)
+
+
+@operation("supply seed", Access.PROPOSE, view=case_view)
+def seed(
+    context: Context,
+    plant: Annotated[Path | None, Input("Tables to simulate. Without them, the reference plant.")] = None,
+    *,
+    workspace_id: Annotated[str | None, Input("A name for the sandbox.", "W", max_length=_ID_LENGTH)] = None,
+) -> CaseReport:
+    """Make a simulated plant at hour 0, with an open case.
+
+    A name that is in use gives that sandbox's case, and changes nothing.
+    """
+    from andon.desks.supply.cases import observing
+
+    return _report(context, observing.seed(context, workspace_id, plant).id)
+
+
+@operation("supply case", Access.READ, view=case_view)
+def show_case(context: Context, id: _Id) -> CaseReport:
+    """Show a case."""
+    return _report(context, id)
+
+
+@operation("supply list", Access.READ, view=list_view)
+def list_cases(
+    context: Context,
+    *,
+    limit: Annotated[int, Input("The most to show.", "N", minimum=1, maximum=1000)] = 50,
+    offset: Annotated[int, Input("How many to skip.", "N", minimum=0, maximum=10**9)] = 0,
+) -> CaseList:
+    """List the cases, newest first, with the sandboxes'."""
+    from andon.desks.supply.cases.presenting import listing
+
+    return listing(context, limit, offset)
+
+
+@operation("supply plan", Access.PROPOSE, view=case_view)
+def plan(
+    context: Context,
+    id: _Id,
+    *,
+    expected_revision: Annotated[int | None, Input("Refuse if the case is at another revision.", "N")] = None,
+    time_limit: _TimeLimit = 5,
+) -> CaseReport:
+    """Work out a case's options afresh. Nothing is reserved."""
+    from andon.desks.supply.cases.opening import plan_case
+    from andon.desks.supply.recovery.options import Budget
+
+    return _report(context, plan_case(context, id, Budget(time_limit), expected_revision).id)
+
+
+@operation("supply select", Access.DECIDE, view=case_view)
+def select(
+    context: Context,
+    id: _Id,
+    option: Annotated[str, Input("The option's id.")],
+    *,
+    expected_revision: Annotated[int, Input("The revision that you looked at.", "N")],
+) -> CaseReport:
+    """Approve an option, and reserve what it needs.
+
+    Nothing is ordered until `supply execute`. A plan that has gone stale is refused and planned again.
+    """
+    from andon.desks.supply.cases import deciding
+
+    deciding.select(context, id, option, expected_revision)
+    return _report(context, id)
+
+
+@operation("supply execute", Access.PROPOSE, view=case_view)
+def execute(context: Context, id: _Id) -> CaseReport:
+    """Place a case's approved orders, each once."""
+    from andon.desks.supply.cases import deciding
+
+    deciding.execute(context, id)
+    return _report(context, id)
+
+
+@operation("supply reconcile", Access.PROPOSE, view=case_view)
+def reconcile(context: Context, id: _Id) -> CaseReport:
+    """Find out what became of a case's uncertain orders."""
+    from andon.desks.supply.cases import deciding
+
+    deciding.reconcile(context, id)
+    return _report(context, id)
+
+
+@operation("supply advance", Access.PROPOSE, view=case_view)
+def advance(
+    context: Context, id: _Id, *, hours: Annotated[float, Input("How far.", "H", minimum=0, maximum=8760)]
+) -> CaseReport:
+    """Move the clock of a case's sandbox on."""
+    from andon.desks.supply.cases import observing
+
+    observing.advance(context, id, hours)
+    return _report(context, id)
+
+
+@operation("supply evaluate", Access.PROPOSE, view=case_view)
+def evaluate(context: Context, id: _Id) -> CaseReport:
+    """Compare a case's forecast with what happened.
+
+    The case closes once each of its orders has shipped or left the tables.
+    """
+    from andon.desks.supply.cases import observing
+
+    observing.evaluate(context, id)
+    return _report(context, id)
+
+
+@operation("supply correction", Access.DECIDE, view=case_view)
+def correction(
+    context: Context,
+    id: _Id,
+    *,
+    expected_policy_version: Annotated[int, Input("The policy version that you looked at.", "V")],
+) -> CaseReport:
+    """Correct the estimates from a case's late receipts.
+
+    The new policy applies to new cases only.
+    """
+    from andon.desks.supply.cases.corrections import correct
+
+    correct(context, id, expected_policy_version)
+    return _report(context, id)
+
+
+@operation("supply cancel", Access.DECIDE, view=case_view)
+def cancel(
+    context: Context, id: _Id, *, reason: Annotated[str, Input("Why.", "TEXT", max_length=2000)] = "no reason was given"
+) -> CaseReport:
+    """Give up a case, and free what it reserved.
+
+    Orders that were already placed stay on order.
+    """
+    from andon.desks.supply.cases import deciding
+
+    deciding.cancel(context, id, reason)
+    return _report(context, id)
+
+
+@operation("supply playbook", Access.READ, view=playbook_view)
+def playbook(
+    context: Context,
+    *,
+    simulated: Annotated[bool, Input("Show the sandboxes' policy.")] = False,
+) -> Playbook:
+    """Show the policy's estimates and their evidence.
+
+    It is the real policy, unless the workspace has only sandboxes.
+    """
+    from andon.desks.supply.cases import presenting
+
+    return presenting.playbook(context, simulated=simulated)
+
+
+@operation("demo", Access.READ, view=demo_view)
+def demo(context: Context) -> Demo:
+    """Watch one shortage from start to finish, simulated.
+
+    It runs in a workspace of its own, and changes nothing in yours.
+    """
+    from andon.desks.supply.cases.walkthrough import walk_through
+
+    return walk_through(context)
+
+
+OPERATIONS = (
+    *(open_case, seed, list_cases, show_case, plan, select, execute, reconcile),
+    *(advance, evaluate, correction, cancel, playbook, demo),
+)

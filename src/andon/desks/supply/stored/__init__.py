@@ -1,0 +1,1 @@
+"""The plant that a workspace keeps from one import to the next."""
