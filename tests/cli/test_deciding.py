@@ -8,9 +8,12 @@ from andon.base.operations import Access
 from andon.faces.cli import run
 
 DECIDING = [each for each in app.OPERATIONS if each.access is Access.DECIDE]
+# Where one of several options is needed, which a declaration does not say.
+ALSO_NEEDED = {"supply settle": ["--gone"]}
 
 
 def required_arguments(operation):
+    yield from ALSO_NEEDED.get(operation.name, ())
     for parameter in operation.parameters:
         if not parameter.required or parameter.input.secret:
             continue
