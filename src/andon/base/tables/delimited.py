@@ -8,23 +8,22 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-from charset_normalizer import from_bytes
+from charset_normalizer.api import from_bytes
 
 from andon.base.errors import Fault, InputError
 from andon.base.tables import limits
-from andon.base.tables.grid import tidy
+from andon.base.tables.grid import Sheet, tidy
 
 _SEPARATORS = ",;\t|"
 _HINT = re.compile(rb'"?sep=([,;\t|])"?(?=\n)')
 _ORDINARY = bytes(range(0x21, 0x7F)).replace(b'"', b"").replace(b"'", b"") + b"\n"
-_ENCODINGS = "ascii utf_8 utf_16 cp1252 cp1250 cp1251 cp932 cp949 gb18030 big5"
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1252", "cp1251", "cp932", "cp949", "gb18030"]
 # The writer puts an apostrophe before text that a spreadsheet would run.
 _ESCAPED_FORMULA = r"^'('*\s*[=+\-@])"
 
 
-def read_delimited(path: Path) -> tuple[pl.DataFrame, str]:
-    """The file's cells and its separator."""
-    data = _utf8(path)
+def read_delimited(path: Path) -> Sheet:
+    data, encoding = _utf8(path)
     hint = _HINT.match(data)
     data = data[hint.end() :] if hint else data
     if not data or data.isspace():
@@ -42,18 +41,20 @@ def read_delimited(path: Path) -> tuple[pl.DataFrame, str]:
         cells = _parse(data, separator, width, path.name)
     if b"'" in unusual:
         cells = cells.select(pl.all().str.replace(_ESCAPED_FORMULA, "$1"))
-    return tidy(cells, plain=not unusual), separator
+    return Sheet(path.name, path.stem, path.stem, tidy(cells, plain=not unusual), separator, encoding=encoding)
 
 
-def _utf8(path: Path) -> bytes:
+def _utf8(path: Path) -> tuple[bytes, str]:
     if path.stat().st_size > limits.TEXT_FILE_BYTES:
         problem = f"The file is larger than {limits.TEXT_FILE_BYTES // 10**6:,} MB"
         raise InputError([Fault(problem, path.name, fix="Export fewer rows or columns.")])
-    text = from_bytes(path.read_bytes(), cp_isolation=_ENCODINGS.split(), preemptive_behaviour=False).best()
+    # Tables are not prose, so no reading is dropped for looking messy, and bytes that are valid UTF-8 are that.
+    readings = from_bytes(path.read_bytes(), threshold=100, cp_isolation=_ENCODINGS, preemptive_behaviour=False)
+    text = min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)
     if text is None:
         raise InputError([Fault("The file is not text", path.name, fix="Save it as CSV in UTF-8, or as a workbook.")])
     data = str(text).removeprefix("\ufeff").encode()
-    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
+    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data, text.encoding
 
 
 def _first_rows(sample: str, separator: str) -> list[list[str]]:

@@ -9,7 +9,7 @@ from andon.base.errors import Fault
 from andon.base.tables import limits
 from andon.base.tables.specs import ROW
 
-# Follows a workbook's number such as 1.234, whose point is known to be no thousands mark. It is invisible.
+# Follows a workbook's fractional number, whose point is known to be no thousands mark. It is invisible.
 EXACT = "\u2060"
 
 _INVISIBLE = r"\x1b\[[0-9;]*[A-Za-z]|[\x00-\x08\x0e-\x1f\x7f-\x9f\u00ad\u200b\u202a-\u202e\u2066-\u2069\ufeff]"
@@ -25,6 +25,7 @@ class Sheet:
     cells: pl.DataFrame
     separator: str = ""  # blank in a workbook
     fault: Fault | None = None  # why it could not be read
+    encoding: str = "utf_8"
 
     @cached_property
     def top(self) -> list[tuple[str | None, ...]]:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import polars as pl
@@ -72,14 +72,8 @@ def under_header(sheet: Sheet, table: Table) -> TextTable:
         *_repeated_columns(sheet.file, header_row, body, found, header, unknown),
         *(_overflow(sheet, body, header) if found else ()),
     )
-    unnamed = [n for n, text in enumerate(header) if not text and body[str(n)].null_count() < len(body)]
-    notes = _ignored(sheet.file, table, found, [*unknown.values(), *(f"number {n + 1}" for n in unnamed)])
-    renamed = [(text, name) for name, text in headers.items() if name_key(text) != name_key(name)]
-    if renamed:
-        columns = tuple(messages.HEADER_AS(header=text, column=name) for text, name in renamed)
-        notes.append(messages.HEADERS_READ(file=sheet.file, columns=columns))
-    if skipped:
-        notes.append(messages.SKIPPED_ROWS(count=len(skipped), file=sheet.file, rows=some(skipped)))
+    unnamed = [f"number {n + 1}" for n, text in enumerate(header) if not text and body[str(n)].count()]
+    notes = [*_assumed(sheet, headers, skipped), *_ignored(sheet.file, table, found, [*unknown.values(), *unnamed])]
     cells = pl.DataFrame([*(body[str(position)].alias(name) for name, position in found.items()), body[ROW]])
     units = {name: unit for name, text in headers.items() if (unit := _split_unit(text)[1])}
     return TextTable(table.name, sheet.file, cells, headers, sheet.separator, units, tuple(notes), faults)
@@ -186,3 +180,13 @@ def _ignored(file: str, table: Table, found: Mapping[str, int], unknown: list[st
     if others := [header for header, name in guesses.items() if not name]:
         notes.append(messages.IGNORED_COLUMNS(count=len(others), file=file, columns=some(others, 40)))
     return notes
+
+
+def _assumed(sheet: Sheet, headers: Mapping[str, str], skipped: list[int]) -> Iterator[Message]:
+    if not sheet.encoding.startswith(("ascii", "utf")):
+        yield messages.ENCODING(file=sheet.file, encoding=sheet.encoding)
+    if renamed := [(text, name) for name, text in headers.items() if name_key(text) != name_key(name)]:
+        columns = tuple(messages.HEADER_AS(header=text, column=name) for text, name in renamed)
+        yield messages.HEADERS_READ(file=sheet.file, columns=columns)
+    if skipped:
+        yield messages.SKIPPED_ROWS(count=len(skipped), file=sheet.file, rows=some(skipped))

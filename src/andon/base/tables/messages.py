@@ -11,6 +11,9 @@ IGNORED_COLUMNS = Phrase(
 IGNORED_MISSPELT = Phrase(
     "tables.ignored_misspelt", "Ignored the column {header} of {file}. If it is {column}, name it {column}."
 )
+ENCODING = Phrase(
+    "tables.encoding", "{file} is not in Unicode and was read as {encoding}. If names look wrong, save it as CSV UTF-8."
+)
 HEADERS_READ = Phrase("tables.headers_read", "In {file}, read {columns}.")
 HEADER_AS = Phrase("tables.header_as", "{header} as {column}")
 SKIPPED_ROWS = Phrase(

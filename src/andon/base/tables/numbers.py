@@ -66,9 +66,11 @@ class Spelled:
         return either if mark else either.set(self.ambiguous, None)
 
 
-def spell_numbers(texts: pl.Series, *, in_workbook: bool = False) -> Spelled:
+def spell_numbers(texts: pl.Series) -> Spelled:
     cleaned = texts.str.normalize("NFKC").str.replace_many([EXACT, "\u2212", "\u2013", "\u2019"], ["", "-", "-", "'"])
-    parts = cleaned.str.extract_groups(_PARTS).struct.unnest().with_columns(exact=texts.str.ends_with(EXACT))
+    parts = (
+        cleaned.str.extract_groups(_PARTS).struct.unnest().with_columns(exact=texts.str.contains(EXACT, literal=True))
+    )
     digits = pl.col("digits")
     negative = (pl.col("sign") == "-") | pl.any_horizontal(pl.col("open", "inner", "trailing").is_not_null())
     sound = pl.col("open").is_null() == pl.col("close").is_null()
@@ -79,17 +81,15 @@ def spell_numbers(texts: pl.Series, *, in_workbook: bool = False) -> Spelled:
 
     may_be_comma = ~pl.col("exact") & (pl.col("exponent").is_null() | ~digits.str.contains(".", literal=True))
     parts = parts.select(
-        digits,
+        "exact",
         point=reading(digits.str.contains(_WITH_POINT), digits.str.replace_all("[,' ]", "")),
         comma=reading(
             digits.str.contains(_WITH_COMMA) & may_be_comma, digits.str.replace_all("[.' ]", "").str.replace(",", ".")
         ),
         unit=pl.coalesce("before", "after"),
     )
-    only_point = parts["point"].is_not_null() & parts["comma"].is_null()
-    if in_workbook:
-        # There 12.5 is how a numeric cell reads, whatever mark its owner types.
-        only_point &= parts["digits"].str.contains(",")
+    # A numeric cell says nothing of the mark that its owner types.
+    only_point = parts["point"].is_not_null() & parts["comma"].is_null() & ~parts["exact"]
     only_comma = parts["comma"].is_not_null() & parts["point"].is_null()
     marks = frozenset(mark for mark, shown in ((".", only_point), (",", only_comma)) if shown.any())
     return Spelled(parts["point"], parts["comma"], parts["unit"], marks)

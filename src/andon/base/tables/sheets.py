@@ -75,7 +75,7 @@ def _sheets_or_fault(file: Path, on_share: Callable[[float], None]) -> list[Shee
 
 def _sheets(file: Path, on_share: Callable[[float], None]) -> Iterator[Sheet]:
     if file.suffix.lower() in _TEXT:
-        yield Sheet(file.name, file.stem, file.stem, *read_delimited(file))
+        yield read_delimited(file)
         return
     if file.suffix.lower() in _OTHER_WORKBOOKS:
         raise InputError([Fault("This kind of workbook is not read", file.name, fix="Save it as .xlsx or CSV.")])

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from enum import Enum
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 # Beside its declared columns, a table says where each row came from and whether it has a fault.
 FILE = "_file"
@@ -75,6 +75,7 @@ class Table:
         return (*((column.name,) for column in self.columns if column.required), *self.one_of)
 
 
+@lru_cache(4096)
 def name_key(text: str) -> str:
     """What is left of a name without letter case, spaces and punctuation."""
     return _NOT_ALPHANUMERIC.sub("", unicodedata.normalize("NFKC", text).casefold())

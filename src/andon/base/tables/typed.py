@@ -69,10 +69,14 @@ def completed(table: Table, columns: Mapping[str, pl.Series], rows: int) -> pl.D
     """A frame of the table's schema, with nulls for the columns that are not given."""
     return pl.DataFrame(
         [
-            columns[name].cast(dtype).alias(name) if name in columns else pl.Series(name, dtype=dtype).clear(rows)
+            _named(columns[name], name, dtype) if name in columns else pl.Series(name, dtype=dtype).clear(rows)
             for name, dtype in schema_of(table).items()
         ]
     )
+
+
+def _named(column: pl.Series, name: str, dtype: pl.DataType) -> pl.Series:
+    return (column if column.dtype == dtype else column.cast(dtype)).alias(name)
 
 
 def type_table(table: Table, parts: Sequence[TextTable], conventions: Conventions) -> TypedTable:
@@ -136,10 +140,12 @@ class _Typist:
         self._texts[column.name] = texts = texts.set(texts.str.to_lowercase().is_in(_NOTHING).fill_null(False), None)
         return failed & _flags(texts.is_not_null())
 
-    def _plain_text(self, column: Column) -> None:
+    def _unmarked(self, column: Column) -> pl.Series:
         texts = self._texts[column.name]
-        if not self._text.separator:
-            texts = texts.str.strip_suffix(EXACT)
+        return texts if self._text.separator else texts.str.strip_suffix(EXACT)
+
+    def _plain_text(self, column: Column) -> None:
+        texts = self._unmarked(column)
         if column.kind is Kind.ID:
             broken = _flags(texts.str.contains(_SPREADSHEET_ERROR))
             self._found.add(broken, column.name, "is a spreadsheet error", "Mend the formula, or type the value.")
@@ -174,17 +180,17 @@ class _Typist:
             parsed = self._texts[column.name].cast(pl.Float64)
             self._texts[column.name] = parsed.round_sig_figs(15).cast(pl.String)
             self._check_number(column, self._texts[column.name], parsed, None)
-        values = {column: self._texts[column.name].cast(pl.Float64, strict=False) for column in columns}
+        texts = {column: self._unmarked(column) for column in columns}
+        values = {column: texts[column].cast(pl.Float64, strict=False) for column in columns}
         # Where commas or tabs part the fields, 1.234 is a little over one unless something says otherwise.
         usual = "." if self._text.separator in (",", "\t") else None
         setting = self._conventions.decimal_mark
         clean = all(values[column].null_count() == self._texts[column.name].null_count() for column in columns)
         if clean and ((setting or usual) == "." or not any(map(self._may_group_by_points, columns))):
             for column in columns:
-                self._check_number(column, self._texts[column.name], values[column], None)
+                self._check_number(column, texts[column], values[column], None)
             return
-        in_workbook = not self._text.separator
-        spelled = {column: spell_numbers(self._texts[column.name], in_workbook=in_workbook) for column in columns}
+        spelled = {column: spell_numbers(self._texts[column.name]) for column in columns}
         in_file = _only(mark for numbers in spelled.values() for mark in numbers.marks)
         for column, numbers in spelled.items():
             mark = _only(numbers.marks) or setting or (None if numbers.marks else in_file)
@@ -205,10 +211,11 @@ class _Typist:
         finite = np.isfinite(numbers)
         add(self._unread(column, ~finite) & np.logical_not(told), name, "is not a number", "Write digits, like 12.5.")
         low, high = finite & (numbers < column.least), finite & (numbers > column.most)
-        add(low, name, "is negative" if column.least == 0 else f"is less than {spell(column.least)}", column.help)
-        add(high, name, f"is more than {spell(column.most)}", column.help)
+        least = "a number above 0" if 0 < column.least < 1 else f"{spell(column.least)} or more"
+        add(low, name, "is negative" if column.least == 0 else "is too small", f"Write {least}.")
+        add(high, name, f"is more than {spell(column.most)}", "Check the number and its unit.")
         broken = finite & (numbers != np.floor(numbers)) & (column.kind is Kind.WHOLE)
-        add(broken, name, "is not a whole number", column.help)
+        add(broken, name, "is not a whole number", "Write it without a fraction.")
         self._check_units(column, units)
         values = _decimal_text(plain, finite & ~high & ~low) if column.kind is Kind.MONEY else values
         bad = ~finite | low | high | broken
@@ -223,7 +230,9 @@ class _Typist:
         units = units.set(self._texts[column.name].is_null(), None)
         if column.kind is not Kind.MONEY:
             foreign = ~units.str.to_lowercase().str.strip_suffix(".").is_in(column.units.split())
-            self._found.add(_flags(foreign), column.name, "is not a plain number", f"Write digits alone. {column.help}")
+            self._found.add(
+                _flags(foreign), column.name, "is not a plain number", "Write digits alone, in this column's unit."
+            )
             return
         own = self._typed.get("currency", units.clear(len(units))).fill_null(self._conventions.currency)
         for unit, currency in (

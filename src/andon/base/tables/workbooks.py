@@ -1,6 +1,5 @@
 """Workbooks to cells, each as the text that it stands for."""
 
-import re
 import zlib
 from collections.abc import Callable, Iterator
 from datetime import date, datetime, timedelta
@@ -17,7 +16,6 @@ from andon.base.tables import limits
 from andon.base.tables.grid import EXACT, no_cells, tidy
 from andon.base.tables.markup import PERCENT, WITH_TIME, Markup, SheetMarkup
 
-_LIKE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 _DAMAGED = (CalamineError, BadZipFile, ParseError, zlib.error, KeyError, ValueError, EOFError, RuntimeError)
 
 
@@ -75,7 +73,7 @@ def _as_shown(cell: object, mark: str) -> object:
     if not isinstance(cell, float):
         return cell
     if mark == PERCENT:
-        return f"{_text(cell * 100)}%"
+        return f"{cell * 100:.15g}{EXACT}%"
     return f"{int(cell):0{len(mark)}}" if cell.is_integer() else cell
 
 
@@ -86,8 +84,7 @@ def _text(cell: object) -> str:
         case float() if cell.is_integer():
             return str(int(cell))
         case float():
-            text = f"{cell:.15g}"
-            return text + EXACT if _LIKE_THOUSANDS.fullmatch(text) else text
+            return f"{cell:.15g}{EXACT}"
         case datetime():
             return (cell + timedelta(seconds=0.5)).isoformat(timespec="seconds")
         case timedelta():

@@ -33,7 +33,7 @@ def write_report(tables: PlantTables, draft: Draft, plant: Plant, clock: float) 
         notes.append(messages.PAST_DUE(count=len(past_due), orders=some(past_due)))
     if always_open:
         notes.append(messages.ALWAYS_OPEN(count=len(always_open), centres=some(always_open)))
-    notes += [*_defaults(tables, plant), *draft.notes, *_copies(draft), *tables.notes]
+    notes += [*_defaults(tables, plant), *draft.notes, *_unused_calendars(plant), *_copies(draft), *tables.notes]
     notes += [note for name in tables.names for note in tables.table(name).notes]
     return ReadingReport(
         as_of=plant.moment(plant.now),
@@ -80,6 +80,12 @@ def _defaults(tables: PlantTables, plant: Plant) -> Iterator[Message]:
     for name, phrase in (("orders", messages.NO_ORDERS), ("stock", messages.NO_STOCK)):
         if not len(tables[name]):
             yield phrase()
+
+
+def _unused_calendars(plant: Plant) -> Iterator[Message]:
+    used = {plant.calendar, *plant.centres.calendar.tolist(), *plant.suppliers.calendar.tolist()}
+    if names := [calendar.name for number, calendar in enumerate(plant.calendars) if number not in used]:
+        yield messages.UNUSED_CALENDARS(count=len(names), calendars=some(names))
 
 
 def _copies(draft: Draft) -> Iterator[Message]:

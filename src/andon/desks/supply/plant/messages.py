@@ -30,6 +30,11 @@ ALWAYS_OPEN = Phrase(
     "{count} work centres have no calendar, and are taken as always open: {centres}.",
     one="Work centre {centres} has no calendar, and is taken as always open.",
 )
+UNUSED_CALENDARS = Phrase(
+    "supply.read.unused_calendars",
+    "No setting, work centre or supplier names these calendars, so they have no effect: {calendars}.",
+    one="No setting, work centre or supplier names the calendar {calendars}, so it has no effect.",
+)
 DEFAULTS = Phrase("supply.read.defaults", "Assumed, for want of a setting: {defaults}.")
 DEFAULT_ZONE = Phrase("supply.read.default_zone", "times in UTC")
 DEFAULT_CURRENCY = Phrase("supply.read.default_currency", "one unnamed currency")
