@@ -1,6 +1,7 @@
 """The rule that a work centre does no more than its machines have hours for. Work may be cut and paused freely."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from andon.desks.supply.recovery.bound.network import NOISE_SECONDS
 from andon.desks.supply.recovery.bound.program import Program
 
 
-def share_machines(program: Program, loads: list[Load], allowance: Allowance) -> None:
+def share_machines(program: Program, loads: Iterable[Load], allowance: Allowance) -> None:
     centres = defaultdict(list)
     for load in loads:
         centres[load.process.centre].append(load)
@@ -47,7 +48,7 @@ def _hours_worked(program: Program, load: Load, releases: Floats) -> Flow:
     if process.fixed_seconds:
         setups = np.empty(len(end), dtype=np.int64)
         setups[release == 0] = _jobs_done(program, done)
-        setups[release > 0] = later = program.variables(np.ones((release > 0).sum()), whole=True)
+        setups[release > 0] = later = program.variables(np.ones((release > 0).sum()), whole=program.counting)
         terms = (finished[release > 0], 1), (started[release > 0], -1), (later, -most[release > 0])
         program.at_most(np.zeros(len(later)), *terms)
         program.extend(rows, setups, process.fixed_seconds / HOUR)
@@ -57,7 +58,7 @@ def _hours_worked(program: Program, load: Load, releases: Floats) -> Flow:
 def _jobs_done(program: Program, done: Flow) -> Ints:
     """A job yields all its units at its end, so each rise in the units done is one more job."""
     count = len(done.times)
-    jobs = program.running_totals(np.arange(1, count + 1), whole=True)
+    jobs = program.running_totals(np.arange(1, count + 1), whole=program.counting)
     units_before, jobs_before = np.append(NONE, done.columns[:-1]), np.append(NONE, jobs[:-1])
     program.at_most(
         np.zeros(count), (done.columns, 1), (units_before, -1), (jobs, -done.most), (jobs_before, done.most)

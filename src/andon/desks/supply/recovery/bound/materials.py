@@ -12,7 +12,7 @@ from andon.desks.supply.plant.model import NONE
 from andon.desks.supply.recovery.bound.allowance import Allowance
 from andon.desks.supply.recovery.bound.network import NOISE_SECONDS, Extra, Process
 from andon.desks.supply.recovery.bound.program import Program, Sum
-from andon.desks.supply.recovery.bound.reach import Reach, Supply
+from andon.desks.supply.recovery.bound.reach import Reach
 
 # How long before an arrival the rows look, to see what could be done without it.
 JUST_BEFORE_SECONDS = 0.02
@@ -59,7 +59,7 @@ class Materials:
         self._gradual: set[int] = set()  # points whose supply may grow at any time, since machines feed them
         self.spend = Sum()
         self.purchases: dict[Extra, Purchase] = {}
-        self.loads: list[Load] = []
+        self.loads: dict[int, Load] = {}
         self.most_needed: dict[int, float] = {}
 
     def need(self, point: int, flow: Flow, per_unit: float) -> None:
@@ -123,27 +123,27 @@ class Materials:
         possible = most > 0
         if not possible.any():
             return np.full(len(times), NONE)
-        whole = process.whole and (fractional or point in self._gradual)
+        whole = process.whole and (self._program.counting if point in self._gradual else fractional)
         done = Flow(times[possible], self._program.running_totals(most[possible], whole=whole), most[possible])
         started = Flow(process.hours.before(done.times, process.least_seconds), done.columns, done.most)
         if timed and done.times[0] < inf:
-            started = self._start_early(process, supply, done, started.times)
+            started = self._start_early(point, process, done, started.times)
         for source, per_unit in process.inputs:
             self.need(source, started, per_unit)
         return done.by(times)
 
-    def _start_early(self, process: Process, supply: Supply, done: Flow, latest: Floats) -> Flow:
+    def _start_early(self, point: int, process: Process, done: Flow, latest: Floats) -> Flow:
         """A busy machine makes jobs start, and take their inputs, before the last moment."""
-        finite = np.isfinite(done.times)
+        supply, finite = self._reach[point], np.isfinite(done.times)
         arrivals = supply.startable.times[1:]
         arrivals = arrivals[arrivals <= done.times[finite][-1]]
         releases = thinned(arrivals, _MOST_RELEASES) - JUST_BEFORE_SECONDS
         times = np.union1d(latest, releases[1:])
         most = np.minimum(np.where(times < inf, done.most[finite][-1], done.most[-1]), supply.startable.at(times))
-        started = Flow(times, self._program.running_totals(most, whole=process.whole), most)
+        started = Flow(times, self._program.running_totals(most, whole=process.whole and self._program.counting), most)
         self._program.at_most(np.zeros(len(latest)), (done.columns, 1), (started.by(latest), -1))
         timed = Flow(done.times[finite], done.columns[finite], done.most[finite])
-        self.loads.append(Load(process, releases, started, timed))
+        self.loads[point] = Load(process, releases, started, timed)
         return started
 
     def _buy(

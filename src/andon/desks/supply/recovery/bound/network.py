@@ -29,6 +29,9 @@ class OpenHours:
     def clock(self, times: Floats) -> Floats:
         return self.calendar.clock(times) if self.calendar else times
 
+    def time_at(self, readings: Floats) -> Floats:
+        return self.calendar.earliest(readings) if self.calendar else readings
+
     def after(self, starts: Floats, seconds: Floats | float) -> Floats:
         """When that much work ends at the soonest."""
         if not self.calendar:
@@ -129,6 +132,11 @@ class Network:
                 if process := self[point].process:
                     waiting += [source for source, _ in process.inputs]
         return sorted(found, key=lambda point: (self[point].rank, point))
+
+    def route(self, item: int) -> list[int]:
+        """The points that a made item passes, itself last."""
+        first, end = self._routes.edges[item : item + 2] + len(self.plant.items)
+        return [*range(first, end - 1), item]
 
     def _item(self, item: int) -> Point:
         plant, work = self.plant, self.plant.work_orders

@@ -1,6 +1,6 @@
 """A model's solution as the outline of a plan, and the choices that ask the planner for that plan."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 from math import ceil
@@ -11,17 +11,18 @@ from andon.base.columns import Flags, Floats
 from andon.desks.supply.planning.plan import Choices
 from andon.desks.supply.planning.scoring import TOLERANCE_SECONDS
 from andon.desks.supply.plant.model import NONE
+from andon.desks.supply.recovery.bound.queueing import work_spans
 from andon.desks.supply.recovery.bound.reach import Reach
 from andon.desks.supply.recovery.bound.readiness import Readiness
 from andon.desks.supply.recovery.bound.relaxation import Relaxation
 
-_MOST_LOTS = 16
 _MOST_LINES_CUT = 60
 
 
 class Outline:
     def __init__(self, reach: Reach, model: Relaxation, values: Floats) -> None:
         self._reach, self._network, self._needed = reach, reach.network, model.materials.most_needed
+        self._loads, self._values = model.materials.loads, values
         self.bought = model.bought(values)
         # Each line ships after one time and by another.
         self.lines, self.after, self.by = model.slots(values)
@@ -59,13 +60,15 @@ class Outline:
         yield self._turn(np.where(self.late, self.by, self._due))
         if timed:
             yield self._turn(self.ready)
+            for ends in work_spans(self._network, self._loads, self._values, self.lines, self.by)[1:]:
+                yield self._turn(np.where(np.isnan(ends), self.by, ends))
 
     def _turn(self, times: Floats) -> dict[int, float]:
         last = self._network.shop.last_turn
         return dict(zip(self.lines.tolist(), np.where(times < np.inf, times, last).tolist(), strict=True))
 
 
-def in_small_lots(choices: Choices, quantity: Floats, turn: Mapping[int, float]) -> Choices:
+def in_small_lots(choices: Choices, quantity: Floats, most: int) -> Choices:
     """The models let work be cut freely, and small lots come nearest to that."""
-    first = sorted(turn, key=turn.__getitem__)[:_MOST_LINES_CUT]
-    return replace(choices, lots={line: min(ceil(quantity[line]), _MOST_LOTS) for line in first})
+    first = sorted(choices.turn, key=choices.turn.__getitem__)[:_MOST_LINES_CUT]
+    return replace(choices, lots={line: min(ceil(quantity[line]), most) for line in first})

@@ -41,7 +41,8 @@ class Solution:
 
 
 class Program:
-    def __init__(self) -> None:
+    def __init__(self, *, counting: bool) -> None:
+        self.counting = counting  # whether the units and set-ups on machines are to be whole numbers, which is slow
         self.columns = self.rows = self.entries = 0
         self._uppers: list[Floats] = []
         self._whole: list[Flags] = []
@@ -103,15 +104,17 @@ class Program:
         solver = highspy.Highs()  # type: ignore[no-untyped-call]
         solver.silent()
         stop = {"time_limit": max(allowance.seconds, 0.001)} if allowance.seconds < inf else _WITHOUT_A_CLOCK
-        for name, value in {"threads": 1, "mip_rel_gap": 0.0, **stop, **options, **_TUNING}.items():
+        for name, value in {"threads": 1, "mip_rel_gap": 0.0, **stop, **options}.items():
             solver.setOptionValue(name, value)
-        solver.passModel(
-            *(self.columns, self.rows, len(weights), int(highspy.MatrixFormat.kRowwise)),
-            *(int(highspy.ObjSense.kMinimize), amount.constant, costs),
-            *(np.zeros(self.columns), np.concatenate(self._uppers)),
-            *(np.full(self.rows, -inf), np.concatenate([[], *self._limits])),
-            *(starts[:-1].astype(np.int32), columns.astype(np.int32), weights, whole.astype(np.int32)),
-        )
+        solver.addVars(self.columns, np.zeros(self.columns), np.concatenate(self._uppers))
+        every = np.arange(self.columns, dtype=np.int32)
+        solver.changeColsCost(self.columns, every, costs)
+        solver.changeColsIntegrality(self.columns, every, whole.astype(np.uint8))
+        solver.changeObjectiveOffset(amount.constant)
+        limits = np.concatenate([[], *self._limits])
+        added = solver.addRows(self.rows, np.full(self.rows, -inf), limits, len(weights), starts[:-1], columns, weights)
+        if added == highspy.HighsStatus.kError:
+            return Solution(-inf, None)
         solver.run()
         status, statuses, info = solver.getModelStatus(), highspy.HighsModelStatus, solver.getInfo()
         found = info.primal_solution_status == highspy.kSolutionStatusFeasible
@@ -128,6 +131,3 @@ class Program:
         weights = total(cell, weights[real], len(cells))
         cells, weights = cells[weights != 0], weights[weights != 0]
         return group_edges(cells // self.columns, self.rows), cells % self.columns, weights
-
-
-_TUNING: dict[str, float] = {}

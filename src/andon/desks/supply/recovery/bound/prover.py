@@ -9,7 +9,7 @@ from andon.desks.supply.planning.draft import Draft
 from andon.desks.supply.planning.plan import Choices, Score
 from andon.desks.supply.planning.planner import finish
 from andon.desks.supply.planning.shop import Shop
-from andon.desks.supply.recovery.bound.allowance import Allowance
+from andon.desks.supply.recovery.bound.allowance import Allowance, SpentError
 from andon.desks.supply.recovery.bound.bottleneck import Bottleneck
 from andon.desks.supply.recovery.bound.network import HALF_CENT, Network
 from andon.desks.supply.recovery.bound.outline import Outline, in_small_lots
@@ -22,6 +22,8 @@ from andon.desks.supply.recovery.bound.watchlist import Watchlist
 
 _ENTRIES_A_SECOND = 60_000  # in the largest model that is worth starting on
 _LONGEST_SECONDS = 10  # models grow no further, however much time there is
+_SECONDS_TO_PLAN_A_JOB = 1e-5
+_LOTS = (3, 16)
 _FINEST_SHARE = 0.05  # of the gap: lateness that costs less is not worth finer times
 
 
@@ -44,6 +46,7 @@ class Prover:
             if ships := self._bottleneck.sequence(None):
                 self._try(standing.best.recipe, ships, timed=True)
             self._refine(lines, timed)
+            self._refine(lines, timed, counting=True)
             if standing.proven:
                 return
 
@@ -51,14 +54,14 @@ class Prover:
     def _seconds(self) -> float:
         return min(self._allowance.seconds, _LONGEST_SECONDS)
 
-    def _refine(self, lines: Ints, timed: Collection[int]) -> None:
+    def _refine(self, lines: Ints, timed: Collection[int], *, counting: bool = False) -> None:
         """Solves the model, and again for as long as its solution shows where it is too lenient."""
         known = -1
         while len(lines) and not self.standing.proven:
             self._watched.add_plan(self.standing.best)
             if known == (known := len(self._watched) + len(self._bottleneck.cuts)):
                 return
-            model = Relaxation(self._reach, timed)
+            model = Relaxation(self._reach, timed, counting=counting)
             for line in lines.tolist():
                 self._allowance.check()
                 model.add_line(line, self._watched[line])
@@ -115,10 +118,15 @@ class Prover:
 
     def _try(self, buying: Choices, turn: Mapping[int, float], *, timed: bool) -> None:
         standing, plain = self.standing, replace(buying, turn=turn, lots={})
-        for choices in [plain, in_small_lots(plain, self._shop.plant.orders.quantity, turn)][: 1 + timed]:
+        for choices in [
+            plain,
+            *(in_small_lots(plain, self._shop.plant.orders.quantity, most) for most in _LOTS if timed),
+        ]:
             if standing.proven or any(choices == earlier for _, earlier in self.tried):
                 continue
-            self._allowance.check()
+            if self._allowance.seconds < len(standing.best.jobs) * _SECONDS_TO_PLAN_A_JOB:
+                self.tried.append((standing.best.score, choices))
+                raise SpentError
             draft = Draft(self._shop, choices)
             self.tried.append((draft.score, choices))
             if draft.score < standing.best.score:

@@ -30,9 +30,9 @@ class Cut:
 
 
 class Relaxation:
-    def __init__(self, reach: Reach, timed: Container[int]) -> None:
+    def __init__(self, reach: Reach, timed: Container[int], *, counting: bool) -> None:
         self._reach, self._scoring, self._orders = reach, reach.network.shop.scoring, reach.network.plant.orders
-        self.program = Program()
+        self.program = Program(counting=counting)
         self.materials = Materials(self.program, reach, timed)
         self.shipped: dict[int, Flow] = {}  # for each line: whether it has shipped by each of its times
         # For each order: variables that must all be 1 for it to be on time, or to ship. NONE is never 1.
@@ -84,7 +84,7 @@ class Relaxation:
     def close(self, allowance: Allowance) -> list[Sum]:
         """Adds the plant's rules. Returns the firm orders late at each priority, then the orders that never ship."""
         self.materials.balance(allowance)
-        share_machines(self.program, self.materials.loads, allowance)
+        share_machines(self.program, self.materials.loads.values(), allowance)
         if (limit := self._reach.network.plant.expedite_limit) < inf:
             self.program.limit(self.materials.spend, limit + HALF_CENT)
         counts = [Sum() for _ in range(len(self._scoring.priorities) + 1)]
