@@ -11,6 +11,7 @@ from andon.base.tables.headers import TextTable
 from andon.base.tables.sheets import Sheets, read_sheets
 from andon.base.tables.typed import type_table
 from andon.desks.supply.plant.building import LoadedPlant, build_plant
+from andon.desks.supply.plant.layouts.exports import read_exports
 from andon.desks.supply.plant.settings import settings_of, type_settings
 from andon.desks.supply.plant.specs import HELP_SHEET, TABLES
 from andon.desks.supply.plant.tables import PlantTables
@@ -44,7 +45,13 @@ def read_tables(
 ) -> PlantTables:
     """Reads any subset of the tables. `stored` lends its settings where the files have none."""
     sheets = read_sheets(path, progress)
-    tables = tables_from(sheets, stored=stored, progress=progress)
+    tables = read_exports(
+        sheets,
+        lambda own, defaults: tables_from(own, stored=stored, defaults=defaults, progress=progress),
+        now=now,
+        data_dir=data_dir,
+        stored=stored,
+    )
     if not tables.names:
         fix = f"Name each file or sheet for its table: {', '.join(TABLES)}. `andon supply template` writes an example."
         unreadable = [sheet.fault for sheet in sheets.sheets if sheet.fault]

@@ -1,0 +1,139 @@
+"""The ERP layouts that Andon reads, and the headers that a user has mapped. None of this opens the store."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated
+
+from andon.base.errors import AndonError, NotFoundError
+from andon.base.operations import Access, Input, operation
+from andon.base.views import Heading, Table, View
+from andon.ledger.context import Context
+
+if TYPE_CHECKING:
+    from andon.desks.supply.plant.layouts.mapping import ExportList
+
+_Header = Annotated[str, Input("The header as your file spells it.", max_length=100)]
+
+
+@dataclass(frozen=True, slots=True)
+class MappedHeader:
+    header: str
+    column: str  # such as orders.due
+
+
+@dataclass(frozen=True, slots=True)
+class ListColumn:
+    list: str
+    column: str
+    needed: bool
+    headers: Sequence[str]
+
+
+@dataclass(frozen=True, slots=True)
+class KnownLayout:
+    name: str
+    title: str
+    lists: Sequence[str]
+    columns: Sequence[ListColumn]  # only where the layout was asked for by name
+
+
+@dataclass(frozen=True, slots=True)
+class Layouts:
+    layouts: Sequence[KnownLayout]
+    mapped: Sequence[MappedHeader]
+
+
+def _view(result: Layouts) -> View:
+    yield Table(["Layout", "ERP", "Lists"], [(each.name, each.title, tuple(each.lists)) for each in result.layouts])
+    columns = [(c.list, c.column, c.needed, tuple(c.headers)) for each in result.layouts for c in each.columns]
+    yield Table(["List", "Column", "Needed", "Headers"], columns)
+    if result.mapped:
+        yield Heading("Your headers")
+        yield Table(["Header", "Column"], [(each.header, each.column) for each in result.mapped])
+    else:
+        yield "No header of your own is mapped."
+
+
+@operation("supply layouts", Access.READ, view=_view)
+def layouts(context: Context, name: Annotated[str | None, Input("Show this layout's columns.")] = None) -> Layouts:
+    """List the ERP layouts, and the headers that you have mapped."""
+    from andon.desks.supply.plant.layouts.mapping import load_layouts
+    from andon.desks.supply.plant.layouts.remembered import read_remembered
+
+    known = sorted(load_layouts(context.data_dir), key=lambda layout: layout.name)
+    chosen = [layout for layout in known if name is None or layout.name.casefold() == name.casefold()]
+    if not chosen:
+        raise NotFoundError(f"There is no layout {name!r}. There are: {', '.join(layout.name for layout in known)}.")
+    described = [
+        KnownLayout(
+            layout.name,
+            layout.title,
+            [each.title for each in layout.lists],
+            [column for each in layout.lists for column in _columns(each)] if name else [],
+        )
+        for layout in chosen
+    ]
+    return Layouts(described, _mapped(read_remembered(context.data_dir)))
+
+
+@operation("supply map", Access.PROPOSE, view=_view)
+def map_header(
+    context: Context,
+    header: _Header,
+    column: Annotated[str, Input("What it means, such as orders.due.", "TABLE.COLUMN", max_length=100)],
+) -> Layouts:
+    """Remember that a header in your files means one of our columns.
+
+    It applies from then on to your own tables and to an ERP's exports.
+    """
+    from andon.base.tables.specs import name_key, nearest
+    from andon.desks.supply.plant.layouts.kinds import KINDS
+    from andon.desks.supply.plant.layouts.remembered import read_remembered, write_remembered
+
+    header = " ".join(header.split())
+    if not name_key(header) or not header.isprintable():
+        raise AndonError(f"{header!r} is not a header. Type it as the file's first row shows it.", code="bad_header")
+    columns = [f"{kind.name}.{name}" for kind in KINDS.values() for name in kind.by_name]
+    if column not in columns:
+        guess = nearest(column, columns, likeness=0.6)
+        fix = f"Did you mean {guess}?" if guess else "Write a table and its column, such as orders.due."
+        raise NotFoundError(f"There is no column {column!r}. {fix}")
+    table, name = column.split(".")
+    tables = read_remembered(context.data_dir)
+    others = {text: field for text, field in tables.get(table, {}).items() if name_key(text) != name_key(header)}
+    tables[table] = others | {header: name}
+    write_remembered(context.data_dir, tables)
+    return Layouts([], _mapped(tables))
+
+
+@operation("supply unmap", Access.PROPOSE, view=_view)
+def unmap_header(context: Context, header: _Header) -> Layouts:
+    """Forget a header that you have mapped."""
+    from andon.base.tables.specs import name_key
+    from andon.desks.supply.plant.layouts.remembered import read_remembered, write_remembered
+
+    tables = read_remembered(context.data_dir)
+    kept = {
+        table: {text: field for text, field in columns.items() if name_key(text) != name_key(header)}
+        for table, columns in tables.items()
+    }
+    if kept == tables:
+        raise NotFoundError(f"The header {header!r} is not mapped. `andon supply layouts` lists those that are.")
+    write_remembered(context.data_dir, kept)
+    return Layouts([], _mapped(kept))
+
+
+def _mapped(tables: Mapping[str, Mapping[str, str]]) -> list[MappedHeader]:
+    return [MappedHeader(text, f"{table}.{name}") for table, names in tables.items() for text, name in names.items()]
+
+
+def _columns(export_list: "ExportList") -> list[ListColumn]:
+    needed = {group[0] for group in export_list.needs}
+    return [
+        ListColumn(export_list.title, f"{section.kind or export_list.kinds[0]}.{field}", field in needed, labels)
+        for section in export_list.sections
+        for field, labels in section.columns.items()
+    ]
+
+
+OPERATIONS = (layouts, map_header, unmap_header)

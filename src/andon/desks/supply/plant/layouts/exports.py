@@ -1,0 +1,89 @@
+"""The way in. It sorts a folder's sheets into ours and an ERP's, and costs a folder of our own next to nothing."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import polars as pl
+
+from andon.base.tables.finding import _claim
+from andon.base.tables.headers import find_header, missing
+from andon.base.tables.sheets import Sheet, Sheets
+from andon.base.tables.specs import ROW, Table, name_key
+from andon.desks.supply.plant.layouts.remembered import Remembered, read_remembered
+from andon.desks.supply.plant.specs import HELP_SHEET, TABLES
+from andon.desks.supply.plant.tables import PlantTables
+
+ReadOwn = Callable[[Sheets, Mapping[str, str]], PlantTables]  # given the sheets, and defaults for the settings
+
+_BY_NAME = {key: table for table in TABLES.values() for key in table.keys}
+
+
+def read_exports(
+    sheets: Sheets, read_own: ReadOwn, *, now: float, data_dir: Path | None, stored: PlantTables | None
+) -> PlantTables:
+    remembered = read_remembered(data_dir)
+    as_ours = {sheet: _with_remembered(sheet, remembered) if remembered else sheet for sheet in sheets.sheets}
+    doubtful = {sheet: fit for sheet, own in as_ours.items() if (fit := _fit_as_ours(own)) is not None}
+    after_exports = bool(stored and stored.order_form)
+
+    def rest(taken: Sequence[str] = ()) -> Sheets:
+        return replace(sheets, sheets=tuple(own for own in as_ours.values() if own.file not in taken))
+
+    if all(whole for _, whole in doubtful.values()) and not (doubtful and after_exports):
+        return read_own(rest(), {})
+
+    from andon.desks.supply.plant.layouts.conversion import Conversion
+    from andon.desks.supply.plant.layouts.mapping import load_layouts
+    from andon.desks.supply.plant.layouts.recognition import recognise
+
+    scores = {sheet: known for sheet, (known, _) in doubtful.items()}
+    matches = recognise(scores, load_layouts(data_dir), remembered, after_exports=after_exports)
+    if not matches:
+        return read_own(rest(), {})
+    conversion = Conversion(matches, stored or PlantTables())
+    return conversion.added_to(read_own(rest([match.sheet.file for match in matches]), conversion.zone), now)
+
+
+def _table_named(sheet: Sheet) -> Table | None:
+    claim = _claim(sheet, _BY_NAME)
+    return claim[0] if claim else None
+
+
+def _fit_as_ours(sheet: Sheet) -> tuple[int, bool] | None:
+    """How many headers fit the table that the sheet is named for, and whether all do. None if there is no doubt."""
+    if not sheet.top or sheet.name == HELP_SHEET:
+        return None
+    if (table := _table_named(sheet)) is None:
+        return 0, False
+    index, found = find_header(sheet, table)
+    header = sheet.top[index]
+    if not missing(table, {name: True for name, position in found.items() if header[position] == name}):
+        return None
+    return len(found), not missing(table, found) and len(found) == sum(map(bool, header))
+
+
+def _with_remembered(sheet: Sheet, remembered: Remembered) -> Sheet:
+    """Puts our names in place of the remembered headers. A sheet that they make a whole table needs no name."""
+    named = _table_named(sheet)
+    for table in [named] if named else [TABLES[name] for name in remembered if name in TABLES]:
+        columns = {name_key(header): name for header, name in remembered.get(table.name, {}).items()}
+        for index, row in enumerate(sheet.top if columns else ()):
+            names = {n: columns[key] for n, text in enumerate(row) if (key := name_key(text or "")) in columns}
+            if not names:
+                continue
+            displaced = {
+                n: f"{text} (replaced)"
+                for n, text in enumerate(row)
+                if name_key(text or "") in map(name_key, names.values())
+            }
+            is_header = pl.col(ROW) == sheet.cells[ROW][index]
+            cells = sheet.cells.with_columns(
+                pl.when(is_header).then(pl.lit(name)).otherwise(str(n)).alias(str(n))
+                for n, name in (displaced | names).items()
+            )
+            mended = replace(sheet, cells=cells, name=sheet.name if named else table.name)
+            header_index, found = find_header(mended, table)
+            if header_index == index and (named or not missing(table, found)):
+                return mended
+    return sheet
