@@ -124,13 +124,14 @@ class _Draw(random.Random):
         )
         for location in range(self.choice([0, 0, 1, 2])):
             status = self.maybe(0.3, "available", "quarantine")
-            self.add("stock", item=item, quantity=self.quantity(item, 20), location=f"L{location}", status=status)
+            quantity = self.quantity(item, 20) * self.choice([1] * 12 + [-1, 0, 50])
+            self.add("stock", item=item, quantity=quantity, location=f"L{location}", status=status)
 
     def draw_made_item(self, item, below):
         source = self.maybe(0.35 * self.real, "make", "phantom", "phantom", "buy")
         self.draw_item(item, source)
         for component in self.choices(below, k=self.randint(1, 3)):
-            quantity, scrap = self.choice([1, 1, 1, 2, 3, 0.5, 0.333]), self.maybe(0.2, 2.5, 10)
+            quantity, scrap = self.choice([1, 1, 1, 1, 2, 2, 3, 0.5, 0.333, 0.0007]), self.maybe(0.2, 2.5, 10)
             self.add("bom", parent=item, component=component, quantity=quantity, scrap_percent=scrap)
         for step in range(10, 10 * self.choice([0, 1, 1, 2, 3]) + 1, 10):
             self.draw_step(item, step)
@@ -164,7 +165,7 @@ class _Draw(random.Random):
             received = self.maybe(0.3, packs // 2)
             self.add(
                 "purchase_orders",
-                po=f"PO-{item}-{number}",
+                po=self.choice([f"PO-{item}-{number}"] * 3 + ["PO-SHARED"]),
                 supplier=self.maybe(0.9, *self.suppliers[:3]),
                 item=item,
                 quantity=packs,
@@ -186,6 +187,9 @@ class _Draw(random.Random):
         usual, *others = self.sample(self.suppliers, self.randint(1, 3))
         price = self.uniform(0.004, 30)
         self.draw_offer(item, usual, price, self.randint(0, 25), fee=self.maybe(0.05, 20))
+        if self.chance(0.15):
+            express = {"lead_hours": 20, "unit_price": round(price * 1.9, 2), "expedite_fee": 35}
+            self.add("offers", offer=f"express-{item}", supplier=usual, item=item, **express)
         for supplier in others:
             dearer = price * self.uniform(1.01, 1.8)
             self.draw_offer(item, supplier, dearer, self.randint(0, 6), fee=self.maybe(0.6, 10, 60.5, 200))
@@ -215,11 +219,11 @@ class _Draw(random.Random):
             self.add("offers", terms, **row | cheaper | {"offer": row["offer"] and row["offer"] + "-40"})
 
     def draw_order(self, order):
-        lines = self.choice([[""], [""], [""], [1, 2], [1, 2, 3]])
+        lines = self.choice([[""], [""], [""], ["", ""], [1, 2], [1, 2, 3]])
         priority, cost = self.maybe(0.6, 1, 2, 3), self.maybe(0.4, 0.5, 25, 400)
         for line in lines:
             item = self.choice(self.made[:3] * 3 + self.made + self.bought)
-            quantity = self.quantity(item, 15)
+            quantity = self.quantity(item, self.choice([15] * 9 + [900]))
             self.add(
                 "orders",
                 order=order,

@@ -185,8 +185,8 @@ def test_an_order_that_ships_in_part_is_unshipped_and_breaks_no_rule(tmp_path):
 
 @pytest.fixture
 def verify_command(tmp_path, capsys):
-    def command(plan, *options):
-        folders = write_plant(tmp_path / "plant", **PLANT), written(plan, tmp_path / "plan")
+    def command(plan, *options, plant=PLANT):
+        folders = write_plant(tmp_path / "plant", **plant), written(plan, tmp_path / "plan")
         code = run(["--data-dir", str(tmp_path / "data"), "supply", "verify", *map(str, folders), *options])
         return code, capsys.readouterr().out
 
@@ -216,6 +216,20 @@ def test_a_plan_that_cannot_be_read_is_refused(verify_command, plan, named):
     code, out = verify_command(plan, "--json")
     assert code == 1
     assert named in json.loads(out)["error"]["message"]
+
+
+@pytest.mark.parametrize(
+    ("options", "answer"),
+    [
+        ([], "Give --as-of"),
+        (["--as-of", "9999-01-05"], "is not in the years"),
+        (["--as-of", "2026-01-05T00:00"], '"valid": true'),
+        (["--as-of", "2026-01-05T09:00"], "in_the_past"),
+    ],
+)
+def test_a_plant_with_no_time_of_its_own_is_judged_at_the_time_that_is_given(verify_command, options, answer):
+    timeless = PLANT | {"settings": PLANT["settings"] + "\nas_of,"}
+    assert answer.replace(" ", "") in verify_command(PLAN, *options, "--json", plant=timeless)[1].replace(" ", "")
 
 
 def test_the_checker_borrows_nothing_from_the_planner():

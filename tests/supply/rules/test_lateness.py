@@ -115,3 +115,14 @@ def test_a_scarce_machine_goes_to_the_higher_priority():
         orders="order,item,quantity,due,priority | TWO,A,10,2026-01-05T10:00,2 | ONE,C,10,2026-01-05T12:00,1",
     )
     assert list(plan.late) == ["TWO"]
+
+
+def test_deliveries_of_one_item_on_one_order_line_are_made_in_the_order_of_their_dates():
+    orders = "order,item,quantity,due,late_cost_per_day | SO,B,50,2026-01-07,1 | SO,B,5,2026-01-09,1"
+    plan = check(**SCARCE, orders=orders)
+    assert plan.verdict.late_cost == 52  # the 5 in stock are part of the first, so both wait for 4 February: 27 + 25
+
+
+def test_a_small_delivery_does_not_overtake_an_earlier_one_of_the_same_line_that_never_ships():
+    plan = check(stock="item,quantity | B,5", orders="order,item,quantity,due | SO,B,50,2026-01-07 | SO,B,5,2026-01-09")
+    assert plan.ships == {"SO": "never"}

@@ -48,6 +48,7 @@ def random_choices(plant, rng):
         rush={row: rng.choice([1, 7.5, 40, inf]) for row in some(approved)},
         pull_ins=frozenset(row for row in some(range(len(open_orders))) if not isnan(open_orders.pull_in_to[row])),
         turn={line: plant.now + rng.randint(-5, 60) * DAY for line in some(lines)},
+        wait_until={line: plant.now + rng.randint(0, 40) * DAY for line in some(lines)},
         lots={line: rng.randint(1, 5) for line in some(lines)},
         batch_seconds=rng.choice([None, 0, DAY, 30 * DAY]),
     )
@@ -107,6 +108,10 @@ def test_nothing_is_bought_or_built_that_nothing_needs(usual, options):
 
 def test_planning_twice_gives_the_same_plan(plant, usual):
     assert written(plant, plan_as_usual(plant)) == usual.written
+
+
+def test_a_plan_is_built_again_from_its_recipe(plant, options):
+    assert written(plant, build_plan(plant, options.best.plan.recipe)) == options.best.written
 
 
 def test_any_choices_give_a_valid_plan(plant, seed):

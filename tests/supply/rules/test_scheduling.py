@@ -112,3 +112,18 @@ def test_jobs_share_a_setup_where_separate_ones_would_not_fit():
     routing = {"routings": "item,work_center,run_minutes,setup_minutes | A,W,1,600"}
     orders = "order,item,quantity,due" + "".join(f" | SO{n},A,1,2026-01-06" for n in range(10))
     assert check(**AN_HOUR_EACH | routing, orders=orders).late == {}  # ten set-ups take 100 hours, and there are 48
+
+
+def test_calendars_hold_however_far_a_backlog_reaches():
+    plan = check(**ON_WEEKDAYS | {"stock": "item,quantity | B,8000"}, orders=due("2026-01-06", 8000))
+    assert plan.ships == {"SO": "11-02 16:00"}  # 200 weeks of 40 hours end on a Friday in 2029
+
+
+def test_working_days_hold_for_a_purchase_behind_years_of_backlog():
+    plan = check(
+        bom="parent,component,quantity | A,SUB,1 | A,B,1",
+        routings="item,work_center,run_minutes | SUB,W,1440",
+        offers="supplier,item,lead_working_days | S,B,10",
+        orders=due("2026-01-06", 1401),
+    )
+    assert plan.purchases == [("S", "B", 1401, "10-23 00:00", "11-06 00:00")]  # 200 weeks and a day, less two weeks

@@ -39,4 +39,6 @@ def take_stock(inspection: Inspection, obtainable: frozenset[int]) -> None:
                 instant, quantity = overdrawn
                 inspection.breaches.append(messages.SHORT(item=name, quantity=quantity, time=plant.moment(instant)))
             elif left < safety_stock - SPARE_UNITS and item in obtainable:
-                inspection.breaches.append(messages.NOT_REFILLED(item=name, quantity=left, safety_stock=safety_stock))
+                inspection.breaches.append(
+                    messages.NOT_REFILLED(item=name, quantity=max(left, 0), safety_stock=safety_stock)
+                )

@@ -6,6 +6,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
+from andon.base.errors import AndonError
 from andon.base.messages import Message
 from andon.base.money import Money
 from andon.base.operations import Access, Input, operation
@@ -13,6 +14,7 @@ from andon.base.views import Facts, Table, View
 from andon.desks.supply.checking import messages
 
 if TYPE_CHECKING:
+    from andon.desks.supply.plant.model import Plant
     from andon.ledger.context import Context
 
 
@@ -63,6 +65,7 @@ def verify(
     *,
     as_of: Annotated[datetime | None, Input("When the plan was made, if the plant has no as_of.", "TIME")] = None,
     expedite_limit: Annotated[float | None, Input("Use this limit, not the plant's.", "AMOUNT", minimum=0)] = None,
+    skip_faulty: Annotated[bool, Input("Leave out the orders that faulty rows touch.")] = False,
 ) -> Verified:
     """Check a written plan against its plant.
 
@@ -71,11 +74,8 @@ def verify(
     """
     from andon.desks.supply.checking import verdict
     from andon.desks.supply.checking.reading import read_plan
-    from andon.desks.supply.plant.loading import load_plant
 
-    model = load_plant(plant, now=context.clock().timestamp(), progress=context.caller.progress).plant
-    if as_of is not None:
-        model = replace(model, now=as_of.replace(tzinfo=as_of.tzinfo or model.zone).timestamp())
+    model = _plant_at(context, plant, as_of, skip_faulty)
     if expedite_limit is not None:
         model = replace(model, expedite_limit=expedite_limit)
     found = verdict.verify(model, read_plan(plan, model))
@@ -92,6 +92,22 @@ def verify(
         purchase_value_minor=Money.of(found.purchase_value, model.currency),
         mean_order_day=round(found.mean_order_day, 1),
     )
+
+
+def _plant_at(context: "Context", path: Path, as_of: datetime | None, skip_faulty: bool) -> "Plant":
+    from andon.base.tables.times import FIRST_YEAR, LAST_YEAR
+    from andon.desks.supply.plant.loading import load_plant
+
+    now, progress = context.clock().timestamp(), context.caller.progress
+    loaded = load_plant(path, now=now, skip_faulty=skip_faulty, data_dir=context.data_dir, progress=progress)
+    if as_of is None:
+        # The clock has moved on since the plan was made, so judging by it would fault a sound plan.
+        if loaded.tables.settings.as_of is None:
+            raise AndonError(f"{path} has no as_of setting. Give --as-of, the time of planning.", code="bad_input")
+        return loaded.plant
+    if not FIRST_YEAR <= as_of.year <= LAST_YEAR:
+        raise AndonError(f"--as-of {as_of} is not in the years {FIRST_YEAR} to {LAST_YEAR}.", code="bad_input")
+    return replace(loaded.plant, now=as_of.replace(tzinfo=as_of.tzinfo or loaded.plant.zone).timestamp())
 
 
 OPERATIONS = (verify,)
