@@ -41,7 +41,7 @@ def check(
     """
     from andon.desks.supply.plan_files import write_plan
     from andon.desks.supply.planning.what_if import delayed
-    from andon.desks.supply.recovery.search import plan_as_usual
+    from andon.desks.supply.recovery.usual import plan_as_usual
     from andon.desks.supply.reporting import check_report
 
     loaded = _load(context, plant, out, skip_faulty)

@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from andon.base.columns import Floats, Ints, best_in_group, greatest, group_edges
+from andon.base.columns import Ints, best_in_group, group_edges
 from andon.base.messages import Message
 from andon.base.working_time import DAY, HOUR
 from andon.desks.supply.planning import messages
-from andon.desks.supply.planning.balance import UNIT, Origin
+from andon.desks.supply.planning.balance import UNIT, Lots, Origin
 from andon.desks.supply.planning.draft import Draft
+from andon.desks.supply.planning.paths import Paths
 from andon.desks.supply.planning.plan import Cause, CauseKind
 from andon.desks.supply.plant.model import NONE
 
@@ -17,11 +18,12 @@ _Named = tuple[CauseKind, str, Message]
 def explain_late(draft: Draft, lines: Ints) -> dict[int, Cause]:
     if not len(lines):
         return {}
-    paths, namer = _Paths(draft), _Namer(draft)
+    paths, namer = Paths(draft.network, draft.dispatcher, draft.schedule, draft.release), _Namer(draft)
+    lots, last_lot = _last_lots(draft)
     plant, stages, tasks = draft.shop.plant, draft.shop.routes.stages, draft.network.tasks
     path = paths.down_from(draft.goal_tasks[lines])
     rows = np.arange(len(lines))
-    waits, lengths = np.append(paths.wait, 0)[path], np.append(draft.schedule.end - draft.schedule.start, 0)[path]
+    waits, lengths = paths.queue_seconds[path], np.append(draft.schedule.end - draft.schedule.start, 0)[path]
     leaf = (path != NONE).sum(axis=1) - 1
     material = np.where(draft.material < draft.release, 0, draft.material - plant.now)[path[rows, leaf]]
     queue = waits.sum(axis=1)
@@ -34,15 +36,15 @@ def explain_late(draft: Draft, lines: Ints) -> dict[int, Cause]:
     items[:, 0] = plant.items.id[plant.orders.item[lines]]
 
     causes = {}
-    columns = (lines, culprits, too_long, is_queue, material, depth, items, paths.lot[culprits])
+    columns = (lines, culprits, too_long, is_queue, material, depth, items, last_lot[culprits])
     for line, task, long, queued, waited, steps, path_items, lot in zip(*(c.tolist() for c in columns), strict=True):
         chain = path_items[: steps + 1]
         if long:
             kind, subject, message = namer.long_stage(task)
         elif queued:
-            kind, subject, message = namer.busy(task, paths.wait[task])
+            kind, subject, message = namer.busy(task, paths.queue_seconds[task])
         elif waited > 0:
-            item, origin, row = int(paths.lots.item[lot]), int(paths.lots.origin[lot]), int(paths.lots.row[lot])
+            item, origin, row = int(lots.item[lot]), int(lots.origin[lot]), int(lots.row[lot])
             kind, subject, message = namer.material(item, origin, row)
             chain.append(plant.items.id[item])
         else:
@@ -51,35 +53,16 @@ def explain_late(draft: Draft, lines: Ints) -> dict[int, Cause]:
     return causes
 
 
-class _Paths:
-    """For each task of the schedule: what it waited for last, and how long it then queued."""
-
-    def __init__(self, draft: Draft) -> None:
-        network, schedule, count = draft.network, draft.schedule, len(draft.network.tasks)
-        ready = np.maximum(draft.release, greatest(network.after, schedule.end[network.before], count, 0))
-        self._previous = np.full(count + 1, NONE)
-        binding = (schedule.end[network.before] == ready[network.after]) & (ready > draft.release)[network.after]
-        self._previous[network.after[binding]] = network.before[binding]
-        # Waiting for a closed work centre to open is no queue.
-        for number, rows in draft.dispatcher.on_calendar.items():
-            calendar = draft.dispatcher.clocks[number]
-            ready[rows] = calendar.latest(calendar.clock(ready[rows]))
-        self.wait: Floats = schedule.start - ready
-
-        self.lots = draft.least_balance.lots.join(network.waited_for)
-        task = np.concatenate([draft.latest_needs.task, network.waiting])
-        others = np.arange(len(self.lots) - len(network.waiting), len(self.lots))
-        lot = np.concatenate([draft.least_balance.last_lot(), others])
-        binding = self.lots.time[lot] == np.append(draft.material, 0)[task]
-        self.lot = np.full(count, NONE)
-        self.lot[task[binding]] = lot[binding]
-
-    def down_from(self, tasks: Ints) -> Ints:
-        """A row for each task, filled up with NONE."""
-        steps = [tasks]
-        while ((tasks := self._previous[tasks]) != NONE).any():
-            steps.append(tasks)
-        return np.stack(steps, axis=1)
+def _last_lots(draft: Draft) -> tuple[Lots, Ints]:
+    """Some lots, and for each task the one of them that completed its material."""
+    network, balance = draft.network, draft.least_balance
+    lots = balance.lots.join(network.waited_for)
+    task = np.concatenate([draft.latest_needs.task, network.waiting])
+    lot = np.concatenate([balance.last_lot(), np.arange(len(balance.lots), len(lots))])
+    binding = lots.time[lot] == np.append(draft.material, 0)[task]
+    last = np.full(len(network.tasks), NONE)
+    last[task[binding]] = lot[binding]
+    return lots, last
 
 
 class _Namer:
@@ -157,7 +140,7 @@ class _Namer:
             centre = plant.centres.id[tasks.centre[task]]
             units = self._draft.allotment.netting.work.quantity[tasks.job[task]] / UNIT
             hours = round(float(stages.fixed_seconds[stage] + stages.unit_seconds[stage] * units) / HOUR, 1)
-            return CauseKind.WORK_CENTER, centre, messages.LONG_RUN(centre=centre, item=item, hours=hours)
+            return CauseKind.PRODUCTION_TIME, centre, messages.LONG_RUN(centre=centre, item=item, hours=hours)
         if step == NONE:
             return CauseKind.PRODUCTION_TIME, item, messages.LONG_MAKE(item=item, days=days)
         label = plant.steps.step[step]

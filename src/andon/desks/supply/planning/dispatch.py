@@ -68,7 +68,7 @@ class Dispatcher:
         return Schedule(start, end, machine)
 
     def backward(self, early: Schedule, deadline: Floats) -> Floats:
-        """The latest start of each task. No deadline may be before the task's end in `early`."""
+        """The latest start of each task. It is no sooner than in `early`, if that keeps the deadlines."""
         order = np.argsort(early.end, kind="stable")[::-1]
         return -self._run(order, -deadline, self._network.after, self._network.before, mirrored=True)[0]
 

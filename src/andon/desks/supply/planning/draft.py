@@ -34,10 +34,15 @@ class Draft:
         self.goal_tasks = np.arange(len(network.tasks) - len(goals), len(network.tasks))
         self.task_goal = self.allotment.netting.work.goal[network.tasks.job]
         self.reach = np.cumsum(network.bought.quantity)
-        release = network.made_ready(plant.now)
-        np.maximum.at(release, network.bought.task, balance.lots.time[np.searchsorted(balance.ends, self.reach)])
+        self.early_release = network.made_ready(plant.now)
+        arrives = balance.lots.time[np.searchsorted(balance.ends, self.reach)]
+        np.maximum.at(self.early_release, network.bought.task, arrives)
         # Everything as early as machines and material allow, the most urgent first.
-        self.early = self.dispatcher.forward(network.tasks.urgency, release)
+        self.early = self.dispatcher.forward(network.tasks.urgency, self.early_release)
+        for _ in range(choices.passes):
+            self.early = self.dispatcher.forward(
+                self._backward(self.allotment.latest[: len(goals)]), self.early_release
+            )
 
     def waiting(self, wait_until: Mapping[int, float]) -> "Draft":
         """The draft for the same choices with these lines allowed to wait. Its earliest schedule is the same."""
@@ -78,15 +83,35 @@ class Draft:
     @cached_property
     def latest_start(self) -> Floats:
         """Each task as late as it can go with every goal by its deadline."""
+        return self._backward(self.deadline, self.early.end)
+
+    def _backward(self, goal_times: Floats, no_sooner: Floats | float = 0) -> Floats:
         tasks, work = self.network.tasks, self.allotment.netting.work
         bound = (work.work_order[tasks.job] != NONE) | (tasks.job < len(self.goal_tasks))
-        last = max(self.shop.last_turn, self.deadline.max(initial=0), self.early.end.max(initial=0))
-        deadline = np.where(bound, np.maximum(self.deadline[self.task_goal], self.early.end), last)
+        last = max(
+            self.shop.last_turn,
+            goal_times.max(initial=0, where=goal_times < self.shop.last_turn + 1e8),
+            self.early.end.max(initial=0),
+        )
+        deadline = np.where(bound, np.clip(goal_times[self.task_goal], no_sooner, last), last)
         return self.dispatcher.backward(self.early, deadline)
 
     @cached_property
     def latest_needs(self) -> TimedNeeds:
         return TimedNeeds.of(self.shop, self.network.bought, self.latest_start)
+
+    @cached_property
+    def short_items(self) -> frozenset[int]:
+        """Bought items that open orders and usual offers cannot bring by every due date, with any that never come."""
+        sources = self.shop.sources
+        lots, short = sources.existing(()).join(sources.usual), set[int]()
+        for allotment in (self.allotment, *self.failed):
+            work, bought = allotment.netting.work, allotment.bought
+            comes = Balance(allotment.balance.demand, lots).available()
+            short.update(
+                bought.item[comes > np.maximum(work.latest - work.seconds, self.shop.plant.now)[bought.job]].tolist()
+            )
+        return frozenset(short.union(self.used[0].item.tolist()))
 
     def shortages(self) -> Shortages:
         return Shortages(self.shop, self.latest_needs, self.rush, self.choices.pull_ins)

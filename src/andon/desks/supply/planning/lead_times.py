@@ -25,10 +25,12 @@ class LeadTimes:
         now = np.array([plant.now])
         self.first_order: float = float(self._next_open(now)[0])
         # For each offer: the arrival of a purchase placed now, which no later one beats.
-        self.soonest: Floats = self._arrival(np.arange(len(offers)), np.full(len(offers), plant.now))
+        every = np.arange(len(offers))
+        starts = [np.full(len(offers), time) for time in {plant.now, self.first_order}]
+        self.soonest: Floats = np.maximum.reduce([self._arrival(every, ordered) for ordered in starts])
 
     def arrival(self, offers: Ints, ordered: Floats) -> Floats:
-        return np.maximum(self._arrival(offers, ordered), self.soonest.take(offers))
+        return np.maximum(self._arrival(offers, self._next_open(ordered)), self.soonest.take(offers))
 
     def order_by(self, offers: Ints, needed: Floats) -> Floats:
         """The latest time to order for arrival by `needed`; the first chance, where that is too late already."""
@@ -55,7 +57,6 @@ class LeadTimes:
         return np.where(office.on_working_day(arrives), arrives, office.next_open(arrives)) if office else arrives
 
     def _arrival(self, offers: Ints, ordered: Floats) -> Floats:
-        ordered = self._next_open(ordered)
         if np.isfinite(self._cutoff).any():
             ordered = ordered + (self._time_of_day(ordered) > self._cutoff[offers]) * self._cutoff_delay[offers]
         return self._next_open(self._travel(offers, ordered, 1))

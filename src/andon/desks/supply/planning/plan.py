@@ -22,6 +22,8 @@ class Choices:
     wait_until: Mapping[int, float] = field(default_factory=dict)
     # Order line: into how many lots its jobs may be cut, so that steps overlap and machines share them.
     lots: Mapping[int, int] = field(default_factory=dict)
+    # How often the schedule is run backward and forward again, so that urgency reflects the queues further on.
+    passes: int = 0
     # Jobs of one item that are needed this close together share a set-up. None: as the work centres' load demands.
     batch_seconds: float | None = None
 

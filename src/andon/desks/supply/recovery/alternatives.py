@@ -10,13 +10,19 @@ from andon.base.messages import Message
 from andon.base.money import Money
 from andon.desks.supply.planning.draft import Draft
 from andon.desks.supply.planning.plan import Choices, Plan
+from andon.desks.supply.planning.planner import finish
 from andon.desks.supply.planning.shop import Shop
 from andon.desks.supply.recovery import messages
+from andon.desks.supply.recovery.effort import Effort
 from andon.desks.supply.recovery.options import WAIT, Option
+from andon.desks.supply.recovery.trials import Trials, spend_limit, within
 
 # With more ways than this, options for each alone would be a list that nobody reads.
 _FEW_WAYS = 6
 _ORDERS_NAMED = 5
+_PART_SPENDS = (("half-spend", 0.5), ("low-spend", 0.2))
+# Options are built for at most this long after the search's time is up.
+_GRACE_SECONDS = 1.0
 
 
 @dataclass(frozen=True)
@@ -24,11 +30,6 @@ class Candidate:
     name: str  # its id, unless it uses just one offer
     plan: Plan
     note: Message | None = None
-
-
-def spend_limit(shop: Shop) -> float:
-    """With room for binary noise."""
-    return shop.plant.expedite_limit + 1e-6
 
 
 def every_way(shop: Shop, *, approved_only: bool = True) -> Choices:
@@ -44,22 +45,62 @@ def every_way(shop: Shop, *, approved_only: bool = True) -> Choices:
     return Choices(rush=dict.fromkeys(offers.tolist(), np.inf), pull_ins=frozenset(lines.tolist()))
 
 
-def single_ways(wait: Draft, eager: Draft) -> Iterator[tuple[str, Choices, Message]]:
-    """Where few items are short: each offer and pull-in for them, alone, and what to say if it doesn't help."""
-    shop, plant = wait.shop, wait.shop.plant
-    ways, sources = every_way(shop, approved_only=False), shop.sources
-    short = set(eager.shortages().by_item)
-    offers = [offer for offer in ways.rush if plant.offers.item[offer] in short]
-    lines = [line for line in sorted(ways.pull_ins) if plant.purchase_orders.item[line] in short]
+def single_ways(trials: Trials, eager: Draft) -> list[Candidate]:
+    """Where few items are short: each offer and pull-in for them, alone, whether or not it can be approved."""
+    shop, plant, sources = trials.shop, trials.shop.plant, trials.shop.sources
+    ways = every_way(shop, approved_only=False)
+    offers = [offer for offer in ways.rush if plant.offers.item[offer] in eager.short_items]
+    lines = [line for line in sorted(ways.pull_ins) if plant.purchase_orders.item[line] in eager.short_items]
     lines = [line for line in lines if sources.pull_in_leader[line] == line]
     if len(offers) + len(lines) > _FEW_WAYS:
-        return
+        return []
+    candidates = []
     for offer in offers:
-        name, arrives = plant.offers.id[offer], plant.moment(sources.lead_times.soonest[offer])
-        yield name, Choices(rush={offer: np.inf}), messages.NO_HELP(way=name, arrives=arrives)
+        name, draft = plant.offers.id[offer], Draft(shop, Choices(rush={offer: np.inf}))
+        note = messages.NO_HELP(way=name, arrives=plant.moment(sources.lead_times.soonest[offer]))
+        candidates.append(Candidate(name, _entered(trials, draft), note))
     for line in lines:
-        name, arrives = plant.purchase_orders.po[line], plant.moment(sources.pulled_receipts[line])
-        yield f"pull-in-{name}", Choices(pull_ins=frozenset([line])), messages.NO_HELP(way=name, arrives=arrives)
+        name, draft = plant.purchase_orders.po[line], Draft(shop, Choices(pull_ins=frozenset([line])))
+        note = messages.NO_HELP(way=name, arrives=plant.moment(sources.pulled_receipts[line]))
+        candidates.append(Candidate(f"pull-in-{name}", _entered(trials, draft), note))
+    return candidates
+
+
+def trade_offs(trials: Trials, eager: Draft, effort: Effort) -> Iterator[Candidate]:
+    """From a small part of the best plan's spend, up to all that can be saved whatever it costs."""
+    shop, best = trials.shop, trials.best
+    plant, base = shop.plant, trials.best.eager.choices
+    if not effort.overdue(_GRACE_SECONDS) and shop.scoring.is_late(best.thrifty.ships).any():
+        unlimited = Draft(shop, replace(base, rush=eager.choices.rush, pull_ins=eager.choices.pull_ins, wait_until={}))
+        unlimited = min(unlimited, eager, key=lambda draft: shop.scoring.score(draft.soonest, 0, 0))
+        unlimited = within(unlimited, np.inf) if shop.scoring.firm.all() else unlimited
+        if _late_count(unlimited) < _late_count(best.thrifty):
+            yield Candidate("save-all", _entered(trials, unlimited))
+
+    for name, share in _PART_SPENDS:
+        if not effort.overdue(_GRACE_SECONDS) and best.thrifty.extra_spend:
+            draft = within(best.eager, share * best.thrifty.extra_spend)
+            if 0 < draft.extra_spend < best.thrifty.extra_spend and _late_count(draft) < _late_count(trials.first):
+                yield Candidate(name, _entered(trials, draft))
+
+    ways = every_way(shop, approved_only=False)
+    ruled_out = [
+        offer for offer in ways.rush.keys() - eager.choices.rush.keys() if plant.offers.item[offer] in eager.short_items
+    ]
+    if ruled_out and not effort.overdue(_GRACE_SECONDS):
+        plan = finish(within(Draft(shop, replace(base, rush=ways.rush, pull_ins=ways.pull_ins)), np.inf))
+        if not shop.sources.pricing.approved[list(plan.choices.rush)].all():
+            yield Candidate("unapproved-suppliers", plan)
+
+
+def _entered(trials: Trials, draft: Draft) -> Plan:
+    """An alternative may turn out to be the best plan."""
+    trials.offer(draft, draft)
+    return finish(draft)
+
+
+def _late_count(draft: Draft) -> int:
+    return len(draft.shop.scoring.orders_among(draft.shop.scoring.is_late(draft.ships)))
 
 
 def as_options(

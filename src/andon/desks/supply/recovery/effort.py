@@ -28,6 +28,9 @@ class Effort:
             yield
             last_step = self.spent() - before
 
+    def overdue(self, seconds: float) -> bool:
+        return self.budget.seconds is not None and monotonic() - self._started > self.budget.seconds + seconds
+
     def part(self, share: float) -> Budget:
         """A budget for other work: that share of the whole, or what is left."""
         share = max(min(share, 1 - self.spent()), 0)

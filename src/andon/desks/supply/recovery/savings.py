@@ -77,7 +77,7 @@ class Savings:
 
     def _take_back(self, limit: float) -> None:
         spend = sum(self._costs.values())
-        for number in sorted(list(self._waiting)[::-1], key=lambda number: -self._orders[number].rank[0]):
+        for number in reversed(sorted(self._waiting, key=lambda number: self._orders[number].rank[0])):  # noqa: C413
             standing, late_cost = self._orders[number].rank
             more = self._move(number, 1)
             if spend + more <= limit and (standing or more <= late_cost):

@@ -1,26 +1,53 @@
 """Looks for the best plan, and can stop at any time with the best so far."""
 
+from collections.abc import Iterator
+
 from andon.base.progress import Progress, unwatched
 from andon.desks.supply.planning.draft import Draft
-from andon.desks.supply.planning.plan import Choices, Plan
 from andon.desks.supply.planning.planner import finish
 from andon.desks.supply.planning.shop import Shop
 from andon.desks.supply.plant.model import Plant
-from andon.desks.supply.recovery.alternatives import Candidate, as_options, every_way, single_ways, spend_limit
-from andon.desks.supply.recovery.options import Bound, Budget, Recovery
-from andon.desks.supply.recovery.savings import Savings
+from andon.desks.supply.recovery.alternatives import as_options, every_way, single_ways, trade_offs
+from andon.desks.supply.recovery.bound.proof import prove
+from andon.desks.supply.recovery.effort import Effort
+from andon.desks.supply.recovery.improving import improvements
+from andon.desks.supply.recovery.options import Budget, Recovery
+from andon.desks.supply.recovery.trials import Trials
+from andon.desks.supply.recovery.usual import draft_as_usual, plan_as_usual
 
+__all__ = ["plan_as_usual", "recover"]
 
-def plan_as_usual(plant: Plant) -> Plan:
-    return finish(Draft(Shop(plant), Choices()))
+_FIRST_STEPS, _FIRST_SHARE = 60, 0.3
+# A proof is likely only where few orders are in question, so only there does it get much of the time.
+_FEW_ORDERS, _PROOF_SHARE, _BOUND_SHARE = 30, 0.6, 0.12
+_STEPS_AFTER_PROOF = 40
+_PLANS_FOR_OPTIONS = 4
 
 
 def recover(plant: Plant, budget: Budget, progress: Progress | None = None) -> Recovery:
-    progress = progress or unwatched
-    shop = Shop(plant)
-    wait, eager = Draft(shop, Choices()), Draft(shop, every_way(shop))
-    drafts = [wait, eager, eager.waiting(Savings(eager).wait_until(spend_limit(shop)))]
-    best = min((draft for draft in drafts if draft.extra_spend <= spend_limit(shop)), key=lambda draft: draft.score)
-    others = [Candidate(name, finish(Draft(shop, choices)), note) for name, choices, note in single_ways(wait, eager)]
-    options, recommended = as_options(shop, finish(wait), finish(best), others, False)
-    return Recovery(tuple(options), recommended, Bound((0,) * len(shop.scoring.priorities), 0.0))
+    effort, shop = Effort(budget, progress or unwatched), Shop(plant)
+    usual = draft_as_usual(shop)
+    wait, trials = finish(usual), Trials(usual)
+    before = effort.spent()
+    eager = trials.run(every_way(shop))
+    reserve = min(_PLANS_FOR_OPTIONS * (effort.spent() - before), 0.2)
+    singles = single_ways(trials, eager)
+
+    steps = improvements(trials, eager)
+    _search(steps, effort, _FIRST_SHARE, _FIRST_STEPS)
+    best = finish(trials.best.thrifty)
+    proof = prove(plant, best, effort.part(_PROOF_SHARE if wait.orders_late <= _FEW_ORDERS else _BOUND_SHARE))
+    if proof.plan is not best:
+        trials.offer(pointed_to := Draft(shop, proof.plan.recipe), pointed_to)
+    _search(steps, effort, 1 - reserve, _STEPS_AFTER_PROOF if proof.proven else None)
+
+    others = [*singles, *trade_offs(trials, eager, effort)]
+    best = finish(trials.best.thrifty)
+    options, recommended = as_options(shop, wait, best, others, proof.holds_for(best))
+    return Recovery(tuple(options), recommended, proof.bound)
+
+
+def _search(steps: Iterator[None], effort: Effort, share: float, most: int | None) -> None:
+    for number, _ in enumerate(effort.until(share, "Searching")):
+        if number == most or next(steps, True):
+            return

@@ -1,0 +1,31 @@
+"""The plan that spends nothing extra: what `check` shows, and what waiting means."""
+
+from itertools import islice
+
+from andon.desks.supply.planning.draft import Draft
+from andon.desks.supply.planning.plan import Choices, Plan
+from andon.desks.supply.planning.planner import finish
+from andon.desks.supply.planning.shop import Shop
+from andon.desks.supply.plant.model import Plant
+
+# It gets as many steps of search as fit in this many tasks, so that it is quick and always the same.
+_TASKS_IN_ALL, _TASKS_FOR_A_STEP = 50_000, 700
+
+
+def plan_as_usual(plant: Plant) -> Plan:
+    return finish(draft_as_usual(Shop(plant)))
+
+
+def draft_as_usual(shop: Shop) -> Draft:
+    first = Draft(shop, Choices())
+    steps = _TASKS_IN_ALL // (len(first.network.tasks) + _TASKS_FOR_A_STEP)
+    if not (steps and shop.scoring.is_late(first.soonest).any()):
+        return first
+    # Most plans never get here, and the search takes as long to import as a small plan to make.
+    from andon.desks.supply.recovery.improving import improvements
+    from andon.desks.supply.recovery.trials import Trials
+
+    trials = Trials(first)
+    for _ in islice(improvements(trials, first), steps):
+        pass
+    return trials.best.thrifty
