@@ -8,8 +8,8 @@ from andon.base.errors import Fault
 from andon.base.messages import Message
 from andon.base.tables import messages
 from andon.base.tables.grid import Sheet
-from andon.base.tables.headers import TextTable, find_header, missing, some, under_header
-from andon.base.tables.specs import Table, name_key, nearest
+from andon.base.tables.headers import TextTable, find_header, some, under_header
+from andon.base.tables.specs import Table, missing, name_key, nearest
 
 # What exports and downloads add to a name: "Plant - orders", "01_orders", "orders 2026-01-05 (1)".
 _DECORATION = re.compile(r"(?i)^.* - |^[\d\W_]+|([\d\W_]|export|\.csv)+$")
@@ -27,7 +27,7 @@ def find_tables(sheets: Sequence[Sheet], tables: Sequence[Table], other_files: S
     names = {key: table for table in tables for key in table.keys}
     claims: dict[Table, list[tuple[int, Sheet]]] = {}
     for sheet in sheets:
-        if claim := _claim(sheet, names):
+        if claim := named_for(sheet, names):
             claims.setdefault(claim[0], []).append((claim[1], sheet))
     found, taken = [], set()
     faults = [sheet.fault for sheet in sheets if sheet.fault and not sheet.separator]
@@ -43,7 +43,7 @@ def find_tables(sheets: Sequence[Sheet], tables: Sequence[Table], other_files: S
     return Found(tuple(found), notes, tuple(faults), (*(sheet.file for sheet in rest), *other_files))
 
 
-def _claim(sheet: Sheet, names: dict[str, Table]) -> tuple[Table, int] | None:
+def named_for(sheet: Sheet, names: dict[str, Table]) -> tuple[Table, int] | None:
     """The table that the sheet is named for, and a rank: the lower, the surer."""
     if not sheet.separator and not sheet.top:
         return None
@@ -82,3 +82,6 @@ def _lookalike(sheet: Sheet, absent: Sequence[Table]) -> str | None:
     fitting = [table for table, found in headers.items() if len(found) > 2 and not missing(table, found)]
     by_header = max(fitting, key=lambda table: len(headers[table])).name if fitting else None
     return nearest(sheet.name, (table.name for table in absent)) or by_header
+
+
+_claim = named_for

@@ -10,14 +10,13 @@ import polars as pl
 from andon.base.errors import Fault
 from andon.base.messages import Message, Value
 from andon.base.tables import messages
+from andon.base.tables.asides import without_asides
 from andon.base.tables.grid import Sheet
-from andon.base.tables.numbers import CURRENCY
-from andon.base.tables.specs import ROW, Column, Kind, Table, name_key, nearest
+from andon.base.tables.numbers import is_unit
+from andon.base.tables.specs import ROW, Table, name_key, nearest
+from andon.base.tables.specs import missing as missing
 
 _UNIT_IN_BRACKETS = re.compile(r"(.+?)\s*[(\[]\s*([^()\[\]]+?)\s*[)\]]")
-_TOTAL = r"(?i)^(grand |sub-? ?)?(totals?|sum|summe|gesamt|totale|totaal|tổng( cộng)?|合计|合計):?$"
-_COMMENT = r"^(#( |$)|```)"
-_NUMERIC = (Kind.NUMBER, Kind.WHOLE, Kind.MONEY)
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,10 +53,6 @@ def find_header(sheet: Sheet, table: Table) -> tuple[int, dict[str, int]]:
     return best
 
 
-def missing(table: Table, found: Mapping[str, object]) -> list[tuple[str, ...]]:
-    return [group for group in table.needs if not any(name in found for name in group)]
-
-
 def under_header(sheet: Sheet, table: Table) -> TextTable:
     if sheet.fault or not sheet.top:
         return TextTable(table.name, sheet.file, sheet.cells[[ROW]], {}, faults=(sheet.fault,) if sheet.fault else ())
@@ -65,12 +60,12 @@ def under_header(sheet: Sheet, table: Table) -> TextTable:
     header, body = sheet.top[index], sheet.cells.slice(index + 1)
     headers = {name: header[position] or "" for name, position in found.items()}
     unknown = {position: text for position, text in enumerate(header) if text and position not in found.values()}
-    body, skipped = _without_asides(body, table, found, header)
+    body, skipped = without_asides(body, table, found, header)
     header_row = sheet.cells[ROW][index]
     faults = (
         *_missing_columns(sheet.file, header_row, table, found, list(unknown.values())),
         *_repeated_columns(sheet.file, header_row, body, found, header, unknown),
-        *(_overflow(sheet, body, header) if found else ()),
+        *(overflow(sheet, body, header) if found else ()),
     )
     unnamed = [f"number {n + 1}" for n, text in enumerate(header) if not text and body[str(n)].count()]
     notes = [*_assumed(sheet, headers, skipped), *_ignored(sheet.file, table, found, [*unknown.values(), *unnamed])]
@@ -84,17 +79,13 @@ def _split_unit(header: str) -> tuple[str, str]:
     return (match[1], match[2]) if match else (header, "")
 
 
-def _is_unit(text: str, column: Column) -> bool:
-    return text.lower() in column.units.split() or (column.kind is Kind.MONEY and bool(re.fullmatch(CURRENCY, text)))
-
-
 def _positions(row: Sequence[str | None], table: Table) -> dict[str, int]:
     """A column's own name beats a synonym, and an earlier synonym a later one."""
     cells = [(n, name_key(text), *_split_unit(text)) for n, text in enumerate(row) if text and len(text) < 100]
     claims = []
     for position, key, stem, unit in cells:
         for order, column in enumerate(table.columns):
-            spelling = name_key(stem) if unit and key not in column.keys and _is_unit(unit, column) else key
+            spelling = name_key(stem) if unit and key not in column.keys and is_unit(unit, column) else key
             if spelling in column.keys:
                 claims.append((column.keys.index(spelling), order, position, column.name))
     found: dict[str, int] = {}
@@ -102,38 +93,6 @@ def _positions(row: Sequence[str | None], table: Table) -> dict[str, int]:
         if name not in found and position not in found.values():
             found[name] = position
     return found
-
-
-def _without_asides(
-    body: pl.DataFrame, table: Table, found: Mapping[str, int], header: Sequence[str | None]
-) -> tuple[pl.DataFrame, list[int]]:
-    """Drops totals, comments, a row of units and repeats of the header, and gives their row numbers."""
-    if not found or body.is_empty():
-        return body, []
-    numeric = [str(position) for name, position in found.items() if table.by_name[name].kind in _NUMERIC]
-    first = str(next(position for position, text in enumerate(header) if text))
-    label = pl.col(first)
-    suspects = body.filter(label.str.contains(f"{_TOTAL}|{_COMMENT}") | (label == header[int(first)]))
-    skipped = []
-    for *cells, row in suspects.iter_rows():
-        text, filled = cells[int(first)], [str(n) for n, cell in enumerate(cells) if cell and str(n) != first]
-        sums_only = all(n in numeric or re.fullmatch(r"[-\d.,\s]+", cells[int(n)]) for n in filled)
-        is_total = bool(re.match(_TOTAL, text)) and sums_only and _is_total(body, row, cells, table, found)
-        is_comment = bool(re.match(_COMMENT, text)) and not any(n in numeric for n in filled)
-        if is_total or is_comment or (tuple(cells) == tuple(header) and len(found) > 1):
-            skipped.append(row)
-    *cells, row = body.row(0)
-    given = [(cells[position], table.by_name[name]) for name, position in found.items() if cells[position]]
-    if given and all(text == "-" or _is_unit(text.strip("()[]"), column) for text, column in given):
-        skipped.insert(0, row)
-    return (body.filter(~pl.col(ROW).is_in(skipped)) if skipped else body), skipped
-
-
-def _is_total(body: pl.DataFrame, row: int, cells: list[str | None], table: Table, found: Mapping[str, int]) -> bool:
-    """A supplier may be called Total. A total has figures, and is the last row or lacks something that rows need."""
-    given = {name: True for name, position in found.items() if cells[position]}
-    has_figures = sum(cell is not None for cell in cells) > 1
-    return bool(missing(table, given)) or (has_figures and (row == body[ROW][-1] or "sub" in str(cells).lower()))
 
 
 def _missing_columns(file: str, row: int, table: Table, found: Mapping[str, int], unknown: list[str]) -> list[Fault]:
@@ -161,7 +120,7 @@ def _repeated_columns(
     ]
 
 
-def _overflow(sheet: Sheet, body: pl.DataFrame, header: Sequence[str | None]) -> list[Fault]:
+def overflow(sheet: Sheet, body: pl.DataFrame, header: Sequence[str | None]) -> list[Fault]:
     """In a text file, a value past the last column means that a separator inside a value has shifted the row."""
     width = max(position for position, text in enumerate(header) if text) + 1
     if not sheet.separator or width == len(header):
@@ -190,3 +149,7 @@ def _assumed(sheet: Sheet, headers: Mapping[str, str], skipped: list[int]) -> It
         yield messages.HEADERS_READ(file=sheet.file, columns=columns)
     if skipped:
         yield messages.SKIPPED_ROWS(count=len(skipped), file=sheet.file, rows=some(skipped))
+
+
+_without_asides = without_asides
+_overflow = overflow

@@ -1,10 +1,12 @@
 """Numbers as people write them, with either decimal mark, thousands marks and a unit."""
 
+import re
 from dataclasses import dataclass
 
 import polars as pl
 
 from andon.base.tables.grid import EXACT
+from andon.base.tables.specs import Column, Kind
 
 CURRENCY = r"[A-Z]{3}|[A-Z]{0,3}\$|[€£¥₹₩₫₺₽₪฿]|kr\.?|zł|Kč|Fr\.|RM|Rp|Rs\.?|đ"
 _SIGNS = {
@@ -95,10 +97,14 @@ def spell_numbers(texts: pl.Series) -> Spelled:
     return Spelled(parts["point"], parts["comma"], parts["unit"], marks)
 
 
-def read_numbers(texts: pl.Series) -> pl.Series:
-    """One column by itself. Null where a value is no number, or could be either of two."""
+def read_numbers(texts: pl.Series, mark: str | None = None) -> pl.Series:
+    """One column by itself. Null where a value is no number, or could be either of two and `mark` is not given."""
     spelled = spell_numbers(texts)
-    return spelled.plain(next(iter(spelled.marks)) if len(spelled.marks) == 1 else None).cast(pl.Float64)
+    return spelled.plain(next(iter(spelled.marks)) if len(spelled.marks) == 1 else mark).cast(pl.Float64)
+
+
+def is_unit(text: str, column: Column) -> bool:
+    return text.lower() in column.units.split() or (column.kind is Kind.MONEY and bool(re.fullmatch(CURRENCY, text)))
 
 
 def may_mean(sign: str, currency: str) -> bool:

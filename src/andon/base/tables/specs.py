@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from enum import Enum
@@ -73,6 +73,11 @@ class Table:
     @cached_property
     def needs(self) -> tuple[tuple[str, ...], ...]:
         return (*((column.name,) for column in self.columns if column.required), *self.one_of)
+
+
+def missing(table: Table, names: Container[str]) -> list[tuple[str, ...]]:
+    """The table's needs that these columns leave unmet."""
+    return [group for group in table.needs if not any(name in names for name in group)]
 
 
 @lru_cache(4096)

@@ -86,7 +86,8 @@ def _whole(path: Path) -> Iterator[Path]:
 
 
 def _rounded(column: pl.Series) -> pl.Series:
-    return column.fill_nan(None).round(6) + 0.0
+    # Adding zero turns -0 into 0.
+    return pl.Series(column.name, column.cast(pl.Float64).to_numpy().round(6) + 0.0, nan_to_null=True)
 
 
 def _csv_column(column: pl.Series) -> pl.Series:
