@@ -97,7 +97,7 @@ def _carry_out(context: Context, id: str, step: Callable[[Context, Sequence[str]
         ]
     if approved:
         step(context, approved)
-    elif not case.selected:
+    elif not case.selected or case.state is State.CANCELLED:
         raise ConflictError(f"Nothing is approved in case {case.id}, which is {case.state}.", code="not_approved")
 
 

@@ -121,8 +121,9 @@ def compare(tx: Transaction, case: Case) -> Evaluation:
     gone = set(seen.gone)
     orders = [_order_outcome(site, order, lines, gone=order in gone) for order, lines in by_order.items()]
     placed = [each for each in placed_rows.of_case(tx, case.id) if each.is_purchase]
-    # With no order at stake, the case is about its purchases.
-    arrived = all(each.received_at or each.standing is Standing.GONE for each in placed)
+    # With no order at stake, the case is about the purchases that were approved with it.
+    first = [each for each in placed if each.key.startswith(f"{case.proposal_id}-")]
+    arrived = all(each.received_at or each.standing is Standing.GONE for each in first)
     complete = all(each.status is not OrderStatus.OPEN for each in orders) if orders else arrived
     return Evaluation(complete, orders, [_purchase_outcome(site, each) for each in placed])
 

@@ -40,7 +40,9 @@ def follow_up(context: Context, sandbox: str) -> FollowUp:
         expected = {order for each in approved for order in records.plan_of(tx, each, each.selected)["basis"]["late"]}
         choices = freshness.choices_left(tx, case, stored.plant)
     plan = freshness.plan_again(stored.plant, choices)
-    newly_late = [order for order in freshness.late_orders(stored.plant, plan) if order not in expected]
+    # The minutes that deciding took are no reason for another case.
+    late = freshness.late_orders(stored.plant, plan, by_over_seconds=freshness.GRACE_SECONDS)
+    newly_late = [order for order in late if order not in expected]
     with context.write() as tx:
         moved = records.followed(tx, sandbox) != case or sites.get(tx, sandbox).revision != stored.site.revision
         if moved or sending.in_flight(tx, sandbox):

@@ -44,8 +44,9 @@ def basis_of(stored: StoredPlant, plan: Plan, horizon: float) -> Basis:
     )
 
 
-def late_orders(plant: Plant, plan: Plan) -> list[str]:
-    return list(dict.fromkeys(plant.orders.order[plan.late].tolist()))
+def late_orders(plant: Plant, plan: Plan, by_over_seconds: float = 0) -> list[str]:
+    lines = plan.late[plan.ships[plan.late] - plant.orders.due[plan.late] > by_over_seconds]
+    return list(dict.fromkeys(plant.orders.order[lines].tolist()))
 
 
 def good_until(plant: Plant, plan: Plan, horizon: float) -> float:
@@ -67,10 +68,13 @@ def choices_left(tx: Transaction, case: Case, plant: Plant) -> Choices | None:
     if case.state is State.CLOSED:
         return None
     approved = records.plan_of(tx, case, case.selected)
-    left = set(approved["used_offers"]) - {each.offer for each in placed_rows.of_case(tx, case.id)}
+    placed = placed_rows.of_case(tx, case.id)
+    left = set(approved["used_offers"]) - {each.offer for each in placed}
+    pulled = {(each.po, each.item) for each in placed if not each.is_purchase}
+    pull_ins = [(po, item) for po, item in approved["used_pull_ins"] if (po, item) not in pulled]
     rush = {offer: most for offer, most in approved["choices"]["rush"].items() if offer in left}
     sequencing = approved["choices"]["sequencing"]
-    return find_choices(plant, NamedChoices(rush=rush, pull_ins=approved["used_pull_ins"], sequencing=sequencing))
+    return find_choices(plant, NamedChoices(rush=rush, pull_ins=pull_ins, sequencing=sequencing))
 
 
 def plan_again(plant: Plant, choices: Choices | None) -> Plan:

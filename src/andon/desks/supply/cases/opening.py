@@ -6,10 +6,14 @@ from andon.base.errors import ConflictError
 from andon.desks.supply.cases import evaluation, follow_up, freshness, messages, options, paperwork, records, sending
 from andon.desks.supply.cases.records import Case, StoredPlan
 from andon.desks.supply.cases.results import State
+from andon.desks.supply.planning.balance import Origin
+from andon.desks.supply.planning.pegging import peg
 from andon.desks.supply.planning.plan import Choices, Plan
+from andon.desks.supply.plant.model import NONE, Plant
 from andon.desks.supply.recovery.options import Budget, Recovery
 from andon.desks.supply.recovery.search import recover
 from andon.desks.supply.reporting import option_reports
+from andon.desks.supply.reports import OptionReport
 from andon.desks.supply.stored import sites
 from andon.desks.supply.stored.choices import name_choices
 from andon.desks.supply.stored.current import StoredPlant
@@ -110,13 +114,22 @@ def _stored_options(stored: StoredPlant, recovery: Recovery, saved: set[str]) ->
             used_offers=list(used["rush"]),
             used_pull_ins=used["pull_ins"],
             documents=paperwork.due_documents(plant, option.plan, horizon, stored.site.order_form),
-            forecast=evaluation.forecast(stored, option.plan, {each.order for each in shown.orders}),
+            forecast=evaluation.forecast(stored, option.plan, _at_stake(plant, option.plan, shown, horizon)),
             due_value_minor=paperwork.due_value(plant, option.plan, horizon).minor,
         )
         undone = [order for order in plan["basis"]["late"] if order in saved]
         warnings = [messages.UNDOES(count=len(undone), order=undone[0])] if undone else []
         kept.append((option.id, options.to_record(replace(shown, reasons=[*shown.reasons, *warnings])), plan))
     return kept
+
+
+def _at_stake(plant: Plant, plan: Plan, shown: OptionReport, horizon: float) -> set[str]:
+    """The orders that the options differ on. Where there are none, those that today's purchases are for."""
+    if shown.orders:
+        return {each.order for each in shown.orders}
+    pegs = peg(plant, plan)
+    bought = pegs.take((pegs.origin == Origin.PURCHASE) & (pegs.line != NONE))
+    return set(plant.orders.order[bought.line[plan.purchases.ordered[bought.row] <= horizon]])
 
 
 def _raise_signal(tx: Transaction, case: Case, waiting: Plan) -> str | None:

@@ -25,7 +25,8 @@ def horizon(plant: Plant) -> float:
 
 def due_today(plant: Plant, plan: Plan) -> bool:
     midnight = datetime.combine(plant.moment(plant.now).date() + timedelta(days=1), time(), plant.zone)
-    return bool(plan.choices.pull_ins or (plan.purchases.ordered <= midnight.timestamp()).any())
+    until = min(midnight.timestamp(), horizon(plant))  # a day can have 25 hours
+    return bool(plan.choices.pull_ins or (plan.purchases.ordered <= until).any())
 
 
 def due_documents(plant: Plant, plan: Plan, until: float, form: OrderForm | None) -> list[Document]:

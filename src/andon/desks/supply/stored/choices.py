@@ -1,24 +1,25 @@
 """A plan's choices by name instead of row number, so that they outlive an import."""
 
 from collections import defaultdict, deque
-from collections.abc import Sequence
-from typing import TypedDict, TypeVar
+from collections.abc import Mapping, Sequence
+from dataclasses import fields
+from typing import Any, TypedDict
+
+import numpy as np
 
 from andon.desks.supply.planning.plan import Choices
 from andon.desks.supply.plant.model import Plant
 
 _LineName = tuple[str, str, str, float]
-_Value = TypeVar("_Value")
+_NEVER = 1e15  # stands for infinity, which JSON cannot hold
+# Every other choice is about how the shop takes its work, and is either one number or a number for each order line.
+_SEQUENCING = [field.name for field in fields(Choices) if field.name not in ("rush", "pull_ins")]
 
 
 class Sequencing(TypedDict):
-    """How the shop takes its work."""
-
     # Order, line, item and due date, then the value. A line whose date has moved goes back to the default rules.
-    turn: list[tuple[str, str, str, float, float]]
-    wait_until: list[tuple[str, str, str, float, float]]
-    lots: list[tuple[str, str, str, float, int]]
-    batch_seconds: float | None
+    by_line: dict[str, list[tuple[str, str, str, float, float]]]
+    overall: dict[str, float]
 
 
 class NamedChoices(TypedDict):
@@ -27,49 +28,56 @@ class NamedChoices(TypedDict):
     sequencing: Sequencing
 
 
-DEFAULT_SEQUENCING = Sequencing(turn=[], wait_until=[], lots=[], batch_seconds=None)
-_NEVER = 1e15  # stands for infinity, which JSON cannot hold
+DEFAULT_SEQUENCING = Sequencing(by_line={}, overall={})
 
 
 def name_choices(plant: Plant, choices: Choices) -> NamedChoices:
-    lines = _line_names(plant) if choices.turn or choices.wait_until or choices.lots else []
-    open_orders = _open_order_names(plant)
+    lines, open_orders = _line_names(plant), _open_order_names(plant)
+    sequencing = Sequencing(by_line={}, overall={})
+    for name in _SEQUENCING:
+        if (value := getattr(choices, name)) == getattr(Choices(), name):
+            continue
+        if isinstance(value, Mapping):
+            sequencing["by_line"][name] = [(*lines[row], _finite(value[row])) for row in sorted(value)]
+        else:
+            sequencing["overall"][name] = _finite(value)
     return NamedChoices(
-        rush={plant.offers.id[row]: min(float(most), _NEVER) for row, most in choices.rush.items()},
+        rush={plant.offers.id[row]: _finite(most) for row, most in choices.rush.items()},
         pull_ins=[open_orders[row] for row in sorted(choices.pull_ins)],
-        sequencing=Sequencing(
-            turn=[(*lines[row], min(float(turn), _NEVER)) for row, turn in sorted(choices.turn.items())],
-            wait_until=[(*lines[row], min(float(until), _NEVER)) for row, until in sorted(choices.wait_until.items())],
-            lots=[(*lines[row], int(count)) for row, count in sorted(choices.lots.items())],
-            batch_seconds=None if choices.batch_seconds is None else min(float(choices.batch_seconds), _NEVER),
-        ),
+        sequencing=sequencing,
     )
 
 
 def find_choices(plant: Plant, named: NamedChoices) -> Choices:
-    """Those that still mean something in this plant."""
-    rush = named["rush"]
-    pull_ins = set(map(tuple, named["pull_ins"]))
+    """Those that still mean something in this plant, and to this release's planner."""
+    rush, pull_ins, sequencing = named["rush"], set(map(tuple, named["pull_ins"])), named["sequencing"]
     can_pull_in = (plant.purchase_orders.pull_in_to >= plant.now).tolist()
-    sequencing = named["sequencing"]
-    lines = _line_names(plant) if any(sequencing.values()) else []
+    lines = _line_names(plant)
+    found: dict[str, Any] = {name: _by_row(lines, values) for name, values in sequencing["by_line"].items()}
+    found |= {name: _restored(value) for name, value in sequencing["overall"].items()}
     return Choices(
-        rush={row: rush[id] for row, id in enumerate(plant.offers.id.tolist()) if id in rush},
+        rush={row: _restored(rush[id]) for row, id in enumerate(plant.offers.id.tolist()) if id in rush},
         pull_ins=frozenset(
             row for row, name in enumerate(_open_order_names(plant)) if name in pull_ins and can_pull_in[row]
         ),
-        turn=_by_row(lines, sequencing["turn"]),
-        wait_until=_by_row(lines, sequencing["wait_until"]),
-        lots=_by_row(lines, sequencing["lots"]),
-        batch_seconds=sequencing["batch_seconds"],
+        **{name: value for name, value in found.items() if name in _SEQUENCING},
     )
 
 
-def _by_row(lines: Sequence[_LineName], named: Sequence[tuple[str, str, str, float, _Value]]) -> dict[int, _Value]:
+def _finite(value: float) -> float:
+    plain: float = value.item() if isinstance(value, np.generic) else value
+    return max(min(plain, _NEVER), -_NEVER)
+
+
+def _restored(value: float) -> float:
+    return value if abs(value) < _NEVER else value * np.inf
+
+
+def _by_row(lines: Sequence[_LineName], named: Sequence[tuple[str, str, str, float, float]]) -> dict[int, float]:
     """Lines that have one name, as when an order repeats an item, take their values in order."""
-    values: dict[_LineName, deque[_Value]] = defaultdict(deque)
+    values: dict[_LineName, deque[float]] = defaultdict(deque)
     for order, line, item, due, value in named:
-        values[order, line, item, due].append(value)
+        values[order, line, item, due].append(_restored(value))
     return {row: values[name].popleft() for row, name in enumerate(lines) if values.get(name)}
 
 

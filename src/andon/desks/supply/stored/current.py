@@ -39,12 +39,13 @@ def contents(tx: Transaction, sandbox: str, *names: str) -> dict[str, bytes]:
     """The stored form of the named tables, or of all."""
     columns = schema.tables.c
     query = select(columns.name, columns.content).where(columns.sandbox == sandbox)
-    return dict(tx.db.execute(query.where(columns.name.in_(names)) if names else query).tuples().all())
+    return {row.name: row.content for row in tx.db.execute(query.where(columns.name.in_(names)) if names else query)}
 
 
 def table_times(tx: Transaction, sandbox: str) -> dict[str, float]:
     columns = schema.tables.c
-    return dict(tx.db.execute(select(columns.name, columns.as_of).where(columns.sandbox == sandbox)).tuples().all())
+    rows = tx.db.execute(select(columns.name, columns.as_of).where(columns.sandbox == sandbox))
+    return {row.name: row.as_of for row in rows}
 
 
 def build_at(site: Site, tables: PlantTables, now: float, *, skip_faulty: bool) -> LoadedPlant:

@@ -43,7 +43,8 @@ class Site:
     def time(self, clock: datetime) -> float:
         """The plant's own time. A sandbox's moves only when it is advanced."""
         passed = 0 if self.simulated else max((clock - self.imported_at).total_seconds(), 0)
-        return float(floor(self.as_of + passed))
+        # In whole minutes, or the seconds that an import takes would make an order with no slack late.
+        return float(floor(self.as_of) + passed // 60 * 60)
 
     def moment(self, instant: float) -> datetime:
         return datetime.fromtimestamp(instant, ZoneInfo(self.timezone))
