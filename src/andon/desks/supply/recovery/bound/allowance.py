@@ -19,6 +19,11 @@ class Allowance:
     def seconds(self) -> float:
         return self._deadline - monotonic()
 
+    @property
+    def planning_seconds(self) -> float:
+        """The time to size a model for. Models grow no further than this, however much time there is."""
+        return min(self.seconds, 10)
+
     def check(self) -> None:
         if self.seconds <= 0:
             raise SpentError

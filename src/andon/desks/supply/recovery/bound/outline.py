@@ -17,6 +17,7 @@ from andon.desks.supply.recovery.bound.readiness import Readiness
 from andon.desks.supply.recovery.bound.relaxation import Relaxation
 
 _MOST_LINES_CUT = 60
+_MOST_CELLS = 2_000_000
 
 
 class Outline:
@@ -33,6 +34,8 @@ class Outline:
     def ready(self) -> Floats:
         """When the lines could ship at the soonest, with these purchases and in this order."""
         points = self._reach.beneath(self._network.plant.orders.item[self.lines].tolist())
+        if len(self.lines) * (len(self.lines) + len(points)) > _MOST_CELLS:
+            return self.by
         caps = {extra: self.bought.get(extra, 0.0) for point in points for extra in self._network[point].extras}
         order = np.lexsort((self._due, self.after, self.by))
         ready = np.empty(len(order))

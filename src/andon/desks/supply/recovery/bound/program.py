@@ -7,8 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from andon.base.columns import Flags, Floats, Ints, group_edges, total
-from andon.desks.supply.recovery.bound.allowance import Allowance
+from andon.desks.supply.recovery.bound.allowance import Allowance, SpentError
 
+_ENTRIES_A_SECOND = 100_000  # in the largest program that is worth starting on
+_LARGEST_NUMBER = 1e10  # beyond this, the solver's tolerances mean nothing
+_SHARE_OF_THE_TIME = 0.8  # the rest is for trying what a run has found
 _WITHOUT_A_CLOCK = {"mip_max_nodes": 2_000}
 
 
@@ -41,9 +44,11 @@ class Solution:
 
 
 class Program:
-    def __init__(self, *, counting: bool) -> None:
+    def __init__(self, allowance: Allowance, *, counting: bool) -> None:
+        self._allowance = allowance
         self.counting = counting  # whether the units and set-ups on machines are to be whole numbers, which is slow
-        self.columns = self.rows = self.entries = 0
+        self.columns = self.rows = 0
+        self._room = _ENTRIES_A_SECOND * allowance.planning_seconds
         self._uppers: list[Floats] = []
         self._whole: list[Flags] = []
         self._limits: list[Floats] = []
@@ -78,32 +83,38 @@ class Program:
     def extend(self, rows: Ints, columns: ArrayLike, weights: ArrayLike) -> None:
         """Adds a term to rows. A negative column stands for no variable."""
         self._entries.append((rows, np.full(len(rows), columns, np.int64), np.full(len(rows), weights, float)))
-        self.entries += len(rows)
+        self._room -= len(rows)
+        if self._room < 0:
+            raise SpentError
 
     def limit(self, amount: Sum, most: float) -> None:
         row = self.at_most(most - amount.constant)
         self.extend(row.repeat(len(amount.columns)), amount.columns, amount.weights)
 
-    def minimise(self, amount: Sum, allowance: Allowance, *, gap: float, known: float, below: float = inf) -> Solution:
+    def minimise(self, amount: Sum, *, gap: float, known: float, below: float = inf) -> Solution:
         """Stops within `gap` of the optimum, which is at least `known` and less than `below`."""
-        allowance.take_step()
-        first = self._run(amount, allowance, {"mip_abs_gap": gap, "objective_bound": below})
-        if first.bound <= known + gap or allowance.seconds <= 0:
+        self._allowance.take_step()
+        first = self._run(amount, {"mip_abs_gap": gap, "objective_bound": below})
+        if first.bound <= known + gap or self._allowance.seconds <= 0:
             return first
         # The solver's presolve has been seen to cut off the optimum, so a run without it looks for something better.
         better = first.bound - gap / 2
-        second = self._run(amount, allowance, {"mip_abs_gap": gap, "objective_bound": better, "presolve": "off"})
+        second = self._run(amount, {"mip_abs_gap": gap, "objective_bound": better, "presolve": "off"})
         return second if second.values is not None and amount.value(second.values) < better else first
 
-    def _run(self, amount: Sum, allowance: Allowance, options: dict[str, float | str]) -> Solution:
+    def _run(self, amount: Sum, options: dict[str, float | str]) -> Solution:
         import highspy
 
         whole = np.concatenate(self._whole)
         starts, columns, weights = self._matrix()
         costs = total(np.array(amount.columns, dtype=np.int64), np.array(amount.weights), self.columns)
+        limits = np.concatenate([[], *self._limits])
+        if np.abs(np.concatenate([weights, limits, costs])).max() > _LARGEST_NUMBER:
+            return Solution(-inf, None)
         solver = highspy.Highs()  # type: ignore[no-untyped-call]
         solver.silent()
-        stop = {"time_limit": max(allowance.seconds, 0.001)} if allowance.seconds < inf else _WITHOUT_A_CLOCK
+        seconds = max(self._allowance.seconds * _SHARE_OF_THE_TIME, 0.001)
+        stop = {"time_limit": seconds} if seconds < inf else _WITHOUT_A_CLOCK
         for name, value in {"threads": 1, "mip_rel_gap": 0.0, **stop, **options}.items():
             solver.setOptionValue(name, value)
         solver.addVars(self.columns, np.zeros(self.columns), np.concatenate(self._uppers))
@@ -111,7 +122,6 @@ class Program:
         solver.changeColsCost(self.columns, every, costs)
         solver.changeColsIntegrality(self.columns, every, whole.astype(np.uint8))
         solver.changeObjectiveOffset(amount.constant)
-        limits = np.concatenate([[], *self._limits])
         added = solver.addRows(self.rows, np.full(self.rows, -inf), limits, len(weights), starts[:-1], columns, weights)
         if added == highspy.HighsStatus.kError:
             return Solution(-inf, None)

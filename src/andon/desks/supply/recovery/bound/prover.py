@@ -20,8 +20,7 @@ from andon.desks.supply.recovery.bound.scope import Scope
 from andon.desks.supply.recovery.bound.standing import Counts, Standing, counts_of
 from andon.desks.supply.recovery.bound.watchlist import Watchlist
 
-_ENTRIES_A_SECOND = 60_000  # in the largest model that is worth starting on
-_LONGEST_SECONDS = 10  # models grow no further, however much time there is
+_MOST_ROUNDS = 12
 _SECONDS_TO_PLAN_A_JOB = 1e-5
 _LOTS = (3, 16)
 _FINEST_SHARE = 0.05  # of the gap: lateness that costs less is not worth finer times
@@ -41,7 +40,7 @@ class Prover:
         scope.judge_alone()
         if standing.proven:
             return
-        self._refine(scope.sharing_materials(self._seconds), ())
+        self._refine(scope.sharing_materials(self._allowance.planning_seconds), ())
         for lines, timed in () if standing.proven else scope.sharing_machines():
             if ships := self._bottleneck.sequence(None):
                 self._try(standing.best.recipe, ships, timed=True)
@@ -50,24 +49,18 @@ class Prover:
             if standing.proven:
                 return
 
-    @property
-    def _seconds(self) -> float:
-        return min(self._allowance.seconds, _LONGEST_SECONDS)
-
     def _refine(self, lines: Ints, timed: Collection[int], *, counting: bool = False) -> None:
         """Solves the model, and again for as long as its solution shows where it is too lenient."""
         known = -1
-        while len(lines) and not self.standing.proven:
+        for _ in range(_MOST_ROUNDS if len(lines) else 0):
             self._watched.add_plan(self.standing.best)
-            if known == (known := len(self._watched) + len(self._bottleneck.cuts)):
+            if self.standing.proven or known == (known := len(self._watched) + len(self._bottleneck.cuts)):
                 return
-            model = Relaxation(self._reach, timed, counting=counting)
+            model = Relaxation(self._reach, timed, self._allowance, counting=counting)
             for line in lines.tolist():
                 self._allowance.check()
                 model.add_line(line, self._watched[line])
             goals = model.close(self._allowance)
-            if model.program.entries > _ENTRIES_A_SECOND * self._seconds:
-                return
             if (values := self._solve(model, goals)) is not None and not self.standing.proven:
                 self._learn(model, Outline(self._reach, model, values), timed=bool(timed))
 
@@ -82,7 +75,7 @@ class Prover:
             elif level == len(goals) - 1 and model.can_ship_freely:
                 count = max(known, model.never_shipped)
             else:
-                solution = model.program.minimise(goal, self._allowance, gap=0.9, known=known)
+                solution = model.program.minimise(goal, gap=0.9, known=known)
                 count = max(known, ceil(max(solution.bound, 0) - 0.01))
                 standing.raise_to((*counts, count) + (0,) * (len(goals) - level - 1), 0)
                 if solution.values is None or goal.value(solution.values) > count + 0.5:
@@ -95,7 +88,6 @@ class Prover:
                 model.add_cut(cut)
         solution = model.program.minimise(
             model.cost,
-            self._allowance,
             gap=HALF_CENT / 5,
             known=standing.cost if counts == standing.counts else 0,
             below=standing.cost_to_beat(counts),

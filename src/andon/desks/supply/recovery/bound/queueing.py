@@ -28,7 +28,7 @@ class _Piece(NamedTuple):
 def work_spans(network: Network, loads: dict[int, Load], values: Floats, lines: Ints, by: Floats) -> Floats:
     """For each line: when the work on its item begins, ends, and would end unbroken. NaN where there is none."""
     orders, spans = network.plant.orders, np.full((3, len(lines)), np.nan)
-    by_item, queues, hours = defaultdict(list), defaultdict(list), {}
+    by_item, queues, hours = defaultdict(list), defaultdict[int, list[_Piece]](list), {}
     for row in np.argsort(by, kind="stable")[: np.isfinite(by).sum()].tolist():
         by_item[int(orders.item[lines[row]])].append(row)
     for item, rows in by_item.items():

@@ -30,9 +30,9 @@ class Cut:
 
 
 class Relaxation:
-    def __init__(self, reach: Reach, timed: Container[int], *, counting: bool) -> None:
+    def __init__(self, reach: Reach, timed: Container[int], allowance: Allowance, *, counting: bool) -> None:
         self._reach, self._scoring, self._orders = reach, reach.network.shop.scoring, reach.network.plant.orders
-        self.program = Program(counting=counting)
+        self.program = Program(allowance, counting=counting)
         self.materials = Materials(self.program, reach, timed)
         self.shipped: dict[int, Flow] = {}  # for each line: whether it has shipped by each of its times
         # For each order: variables that must all be 1 for it to be on time, or to ship. NONE is never 1.

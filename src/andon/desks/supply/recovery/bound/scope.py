@@ -6,7 +6,7 @@ from math import inf
 
 import numpy as np
 
-from andon.base.columns import Ints
+from andon.base.columns import Flags, Ints
 from andon.desks.supply.plant.model import NONE
 from andon.desks.supply.recovery.bound.network import NOISE_SECONDS
 from andon.desks.supply.recovery.bound.reach import Reach
@@ -16,7 +16,7 @@ from andon.desks.supply.recovery.bound.standing import Standing
 _LINES_A_SECOND = 2_500
 _POINTS_A_SECOND = 5_000
 # Machines are modelled only for trouble of this size, and with this many lines around it.
-_MOST_TROUBLED = 30
+_MOST_LATE = 30
 _MOST_ON_MACHINES = 1_000
 
 
@@ -59,7 +59,8 @@ class Scope:
     def sharing_machines(self) -> Iterator[tuple[Ints, set[int]]]:
         """Ever wider sets of lines, each with the points whose machine time is to count."""
         orders, troubled = self._orders, self._troubled()
-        if len(self._standing.best.late) > _MOST_TROUBLED or not (centres := self._centres(troubled)):
+        late = np.intersect1d(troubled, self._standing.best.late)
+        if len(late) > _MOST_LATE or len(troubled) > _MOST_ON_MACHINES or not (centres := self._centres(troubled)):
             return
         by_due = np.argsort(orders.due, kind="stable")[:_MOST_ON_MACHINES]
         sharing = [line for line in by_due.tolist() if self._centres(np.array([line])) & centres]
@@ -67,7 +68,7 @@ class Scope:
         ships = self._standing.best.ships[troubled]
         last = np.maximum(orders.due[troubled], np.where(ships < inf, ships, 0)).max()
         meanwhile = everyone[orders.due[everyone] <= last]
-        widths = [troubled, meanwhile, everyone] if len(everyone) > _MOST_TROUBLED else [everyone]
+        widths = [troubled, meanwhile, everyone] if len(everyone) > _MOST_LATE else [everyone]
         for lines in {len(lines): lines for lines in widths}.values():
             yield np.union1d(lines, self._contested), self._timed(lines)
 
@@ -78,15 +79,21 @@ class Scope:
         lines, never = self._on_machines, self._never()
         if standing.counts[-1] > len(never):
             return lines[:0], {}
-        hopeless = scoring.orders_among(scoring.is_late(self._soonest) & scoring.decisive)
-        firm = scoring.decisive[lines] & ~np.isin(orders.number[lines], hopeless)
-        lines = lines[(firm | (scoring.cost_per_second[lines] > 0)) & ~np.isin(orders.number[lines], never)]
+        lines = lines[self._matters()[lines] & ~np.isin(orders.number[lines], never)]
         lines = lines[np.array([bool(self._timed(line)) for line in lines[:, None]], dtype=bool)]
         late_cost = (scoring.late_seconds(standing.best.ships) * scoring.cost_per_second)[lines]
         on_time = ~scoring.is_late(standing.best.ships)[lines]
-        lost = Counter(scoring.order_class[hopeless].tolist())
+        lost = Counter(scoring.order_class[self._hopeless()].tolist())
         savable = {priority: max(count - lost[priority], 0) for priority, count in enumerate(standing.counts[:-1])}
         return lines[np.lexsort((orders.due[lines], -late_cost, on_time))], savable
+
+    def _matters(self) -> Flags:
+        """The lines whose ship time can change a plan's score."""
+        savable = self._scoring.decisive & ~np.isin(self._orders.number, self._hopeless())
+        return savable | (self._scoring.cost_per_second > 0)
+
+    def _hopeless(self) -> Ints:
+        return self._scoring.orders_among(self._scoring.is_late(self._soonest) & self._scoring.decisive)
 
     def _never(self) -> Ints:
         return self._scoring.orders_among(self._soonest == inf)
@@ -97,7 +104,8 @@ class Scope:
         paid = set(plant.offers.item[best.purchases.offer[best.purchases.extra_spend > 0]].tolist())
         paid.update(plant.purchase_orders.item[list(best.choices.pull_ins)].tolist())
         needy = [line for line in self._contested.tolist() if not paid.isdisjoint(self._tree(line))]
-        return np.union1d(best.late, np.array(needy, dtype=np.int64))
+        lines = np.union1d(best.late, np.array(needy, dtype=np.int64))
+        return lines[self._matters()[lines]]
 
     def _tree(self, line: int) -> list[int]:
         if (item := int(self._orders.item[line])) not in self._trees:
