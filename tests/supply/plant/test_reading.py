@@ -99,3 +99,9 @@ def test_the_first_stored_form_opens_and_a_later_one_is_refused():
     assert build_plant(tables, now=AS_OF).plant.items.stock.tolist() == [2.5]
     with pytest.raises(AndonError, match="later release"):
         load_tables({"stock": zlib.compress(json.dumps(record | {"version": 2}).encode())})
+
+
+def test_a_new_time_zone_names_the_tables_that_were_read_in_the_old_one(tmp_path):
+    old = loaded(**ORANGE).tables
+    merged = old.replaced_by(read_tables(write_plant(tmp_path), now=AS_OF, stored=old))
+    assert str(merged.notes[-1]).endswith("read in Asia/Singapore: orders, purchase_orders.")

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from codecs import BOM_UTF8
 from collections import Counter
 from pathlib import Path
 
@@ -41,7 +42,8 @@ def read_delimited(path: Path) -> Sheet:
         cells = _parse(data, separator, width, path.name)
     if b"'" in unusual:
         cells = cells.select(pl.all().str.replace(_ESCAPED_FORMULA, "$1"))
-    return Sheet(path.name, path.stem, path.stem, tidy(cells, plain=not unusual), separator, encoding=encoding)
+    cells = tidy(cells, padded=bool(unusual), printable_ascii=not unusual.translate(None, b" \"'"))
+    return Sheet(path.name, path.stem, path.stem, cells, separator, encoding=encoding)
 
 
 def _utf8(path: Path) -> tuple[bytes, str]:
@@ -53,7 +55,7 @@ def _utf8(path: Path) -> tuple[bytes, str]:
     text = min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)
     if text is None:
         raise InputError([Fault("The file is not text", path.name, fix="Save it as CSV in UTF-8, or as a workbook.")])
-    data = str(text).removeprefix("\ufeff").encode()
+    data = (bytes(text.raw) if text.encoding in ("ascii", "utf_8") else str(text).encode()).removeprefix(BOM_UTF8)
     return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data, text.encoding
 
 
@@ -100,5 +102,5 @@ def _parse(data: bytes, separator: str, width: int, file: str) -> pl.DataFrame:
     if width > limits.COLUMNS or width * data.count(b"\n") > limits.TEXT_FILE_CELLS:
         problem = f"The file has more than {limits.COLUMNS:,} columns or {limits.TEXT_FILE_CELLS:,} cells"
         raise InputError([Fault(problem, file, fix="Export fewer rows or columns.")])
-    header = separator.join(map(str, range(width))).encode() + b"\n"
-    return pl.read_csv(header + data, separator=separator, infer_schema=False, truncate_ragged_lines=False)
+    schema = {str(position): pl.String for position in range(width)}
+    return pl.read_csv(data, has_header=False, separator=separator, schema=schema, missing_columns="insert")

@@ -37,11 +37,15 @@ def no_cells() -> pl.DataFrame:
     return pl.DataFrame(schema={"0": pl.String, ROW: pl.UInt32})
 
 
-def tidy(cells: pl.DataFrame, *, plain: bool = False) -> pl.DataFrame:
-    """Trims cells, numbers the rows and drops the empty ones. `plain` cells are known to need no trimming."""
-    if not plain:
-        text = pl.all().str.replace_all(_INVISIBLE, "").str.replace_all(r"\s*[\s&&[^ ]]\s*", " ")
-        cells = cells.select(text.str.normalize("NFC").str.strip_chars().replace("", None))
+def tidy(cells: pl.DataFrame, *, padded: bool = True, printable_ascii: bool = False) -> pl.DataFrame:
+    """Cleans cells, numbers the rows and drops the empty ones. What is known of the text spares some of the work."""
+    text = pl.all()
+    if not printable_ascii:
+        text = text.str.replace_all(_INVISIBLE, "").str.replace_all(r"\s*[\s&&[^ ]]\s*", " ").str.normalize("NFC")
+    if padded:
+        # A column at a time, so that a large file is never in memory twice.
+        for name in cells.columns:
+            cells.replace_column(int(name), cells[[name]].select(text.str.strip_chars().replace("", None)).to_series())
     names = cells.columns
     cells = cells.with_row_index(ROW, 1)[[*names, ROW]]
     if all(cells.null_count().row(0)[:-1]):

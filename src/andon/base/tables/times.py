@@ -53,7 +53,7 @@ class Dates:
 
     @property
     def ambiguous(self) -> Flags:
-        return np.abs(self.day_first - self.month_first) > 0
+        return (self.day_first < self.month_first) | (self.day_first > self.month_first)
 
     @property
     def orders(self) -> frozenset[str]:
@@ -71,12 +71,13 @@ class Dates:
         wall[(wall < _FIRST) | (wall >= _LAST)] = np.inf
         if end_of_day:
             wall[self.bare] += DAY
-        instants = wall - np.nan_to_num(self.offset)
-        local = np.isnan(self.offset) & np.isfinite(wall)
+        has_offset = ~np.isnan(self.offset)
+        np.subtract(wall, self.offset, out=wall, where=has_offset)
+        local = ~has_offset & np.isfinite(wall)
         if local.any():
             walls = wall[local]
-            instants[local] = LocalTime(zone, walls.min() - 2 * DAY, walls.max() + 2 * DAY).instant(walls)
-        return instants
+            wall[local] = LocalTime(zone, walls.min() - 2 * DAY, walls.max() + 2 * DAY).instant(walls)
+        return wall
 
 
 def spell_dates(texts: pl.Series) -> Dates:
@@ -94,7 +95,10 @@ def _all_iso(texts: pl.Series) -> Dates | None:
         return None
     wall = parsed.to_physical().to_numpy() / 1000
     return Dates(
-        wall, wall, np.full(len(wall), 0 if len(first) == 25 else np.nan), np.full(len(wall), len(first) == 10)
+        wall,
+        wall,
+        np.broadcast_to(0.0 if len(first) == 25 else np.nan, len(wall)),
+        np.full(len(wall), len(first) == 10),
     )
 
 

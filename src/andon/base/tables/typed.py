@@ -182,8 +182,8 @@ class _Typist:
             self._check_number(column, self._texts[column.name], parsed, None)
         texts = {column: self._unmarked(column) for column in columns}
         values = {column: texts[column].cast(pl.Float64, strict=False) for column in columns}
-        # Where commas or tabs part the fields, 1.234 is a little over one unless something says otherwise.
-        usual = "." if self._text.separator in (",", "\t") else None
+        # Where commas part the fields, 1.234 is a little over one unless something says otherwise.
+        usual = "." if self._text.separator == "," else None
         setting = self._conventions.decimal_mark
         clean = all(values[column].null_count() == self._texts[column.name].null_count() for column in columns)
         if clean and ((setting or usual) == "." or not any(map(self._may_group_by_points, columns))):
@@ -260,7 +260,8 @@ class _Typist:
             unread = self._unread(column, np.isnan(instants)) & ~unsettled
             add(unread, name, "is not a date", "Write it like 2026-01-31 or 2026-01-31 15:30.")
             add(np.isinf(instants), name, f"is not in the years {FIRST_YEAR} to {LAST_YEAR}", "Give the real date.")
-            self._typed[name] = pl.Series(np.where(np.isinf(instants), np.nan, instants), nan_to_null=True)
+            instants[np.isinf(instants)] = np.nan
+            self._typed[name] = pl.Series(instants, nan_to_null=True)
 
     def _require_values(self) -> None:
         for group in self._table.needs:

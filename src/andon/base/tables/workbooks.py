@@ -16,7 +16,17 @@ from andon.base.tables import limits
 from andon.base.tables.grid import EXACT, no_cells, tidy
 from andon.base.tables.markup import PERCENT, WITH_TIME, Markup, SheetMarkup
 
-_DAMAGED = (CalamineError, BadZipFile, ParseError, zlib.error, KeyError, ValueError, EOFError, RuntimeError)
+_DAMAGED = (
+    CalamineError,
+    BadZipFile,
+    ParseError,
+    zlib.error,
+    KeyError,
+    ValueError,
+    OverflowError,
+    EOFError,
+    RuntimeError,
+)
 
 
 def read_workbook(path: Path, on_share: Callable[[float], None]) -> Iterator[tuple[str, pl.DataFrame]]:

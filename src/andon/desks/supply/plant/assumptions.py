@@ -33,6 +33,9 @@ def write_report(tables: PlantTables, draft: Draft, plant: Plant, clock: float) 
         notes.append(messages.PAST_DUE(count=len(past_due), orders=some(past_due)))
     if always_open:
         notes.append(messages.ALWAYS_OPEN(count=len(always_open), centres=some(always_open)))
+    subcontractors = draft.suppliers.cited(plant.steps.supplier)[:-1]
+    if unapproved := _distinct(plant.suppliers.id[subcontractors & ~plant.suppliers.approved]):
+        notes.append(messages.UNAPPROVED_SUBCONTRACTORS(suppliers=some(unapproved)))
     notes += [*_defaults(tables, plant), *draft.notes, *_unused_calendars(plant), *_copies(draft), *tables.notes]
     notes += [note for name in tables.names for note in tables.table(name).notes]
     return ReadingReport(

@@ -44,6 +44,12 @@ DEFAULT_MARGIN = Phrase("supply.read.default_margin", "a safety margin of {days}
 NO_ORDERS = Phrase("supply.read.no_orders", "There are no rows of orders, so nothing can be late.")
 NO_STOCK = Phrase("supply.read.no_stock", "There are no rows of stock, so nothing is taken to be on hand.")
 
+OLD_ZONE = Phrase(
+    "supply.read.old_zone", "The time zone has changed. Import these again, as they were read in {zone}: {tables}."
+)
+UNAPPROVED_SUBCONTRACTORS = Phrase(
+    "supply.read.unapproved_subcontractors", "Routings send work to suppliers that are not approved: {suppliers}."
+)
 IGNORED_SETTINGS = Phrase("supply.read.ignored_settings", "Ignored in settings: {names}.")
 STRAY_ITEMS = Phrase(
     "supply.read.stray_items",

@@ -14,7 +14,7 @@ from andon.desks.supply.plant.model import NONE
 from andon.desks.supply.plant.rows import Rows
 
 _SEVERAL = -2
-_CANDIDATES = 2_000
+_CANDIDATES = 30
 
 
 class Register:
@@ -102,9 +102,9 @@ class Register:
     def _guess(self, text: str, known: Sequence[str]) -> str | None:
         if twin := self._by_loose.get(_loose(text)):
             return twin
-        if len(known) > _CANDIDATES // 10:
-            distances = pl.Series(known).to_frame("id").select("id", _shared_pairs(text).alias("shared"))
-            known = distances.top_k(_CANDIDATES // 100, by=["shared", "id"])["id"].to_list()
+        if len(known) > _CANDIDATES:
+            scored = pl.Series(known).to_frame("id").select("id", _shared_pairs(text).alias("shared"))
+            known = scored.top_k(_CANDIDATES, by=["shared", "id"])["id"].to_list()
         return nearest(text, known)
 
     @cached_property
@@ -129,6 +129,6 @@ def _loose(text: str) -> str:
 
 def _shared_pairs(text: str) -> pl.Expr:
     """A quick measure of likeness, to choose the few ids that are worth comparing closely."""
-    pairs = [text[start : start + 2] for start in range(min(len(text), 40))]
-    found = pl.col("id").str.extract_many(pairs, ascii_case_insensitive=True, overlapping=True).list.len()
+    pairs = [text[start : start + 2] for start in range(min(max(len(text) - 1, 1), 40))]
+    found = pl.col("id").str.extract_many(pairs, ascii_case_insensitive=True, overlapping=True).list.n_unique()
     return found.cast(pl.Int64) * 2 - (pl.col("id").str.len_chars().cast(pl.Int64) - len(text)).abs()

@@ -9,8 +9,9 @@ import polars as pl
 
 from andon.base.errors import Fault
 from andon.base.messages import Message
-from andon.base.tables.specs import FAULTY
+from andon.base.tables.specs import FAULTY, Kind
 from andon.base.tables.typed import TypedTable, completed, schema_of
+from andon.desks.supply.plant import messages
 from andon.desks.supply.plant.settings import Settings, settings_of
 from andon.desks.supply.plant.specs import LEFT_OUT, TABLES
 
@@ -50,7 +51,11 @@ class PlantTables:
         return frame.filter(~pl.col("status").is_in(LEFT_OUT).fill_null(False)) if TABLES[name].left_out else frame
 
     def replaced_by(self, newer: "PlantTables") -> "PlantTables":
-        return replace(newer, tables={**self.tables, **newer.tables}, order_form=newer.order_form or self.order_form)
+        merged = replace(newer, tables={**self.tables, **newer.tables}, order_form=newer.order_form or self.order_form)
+        kept = tuple(name for name in self.names if name not in newer and _has_times(name) and len(self[name]))
+        if kept and merged.settings.zone != self.settings.zone:
+            return replace(merged, notes=(*merged.notes, messages.OLD_ZONE(tables=kept, zone=self.settings.zone.key)))
+        return merged
 
     def with_frame(self, name: str, frame: pl.DataFrame) -> "PlantTables":
         """Columns that the frame lacks are blank."""
@@ -60,3 +65,7 @@ class PlantTables:
     def with_rows(self, name: str, rows: Sequence[Mapping[str, object]]) -> "PlantTables":
         added = pl.DataFrame([dict(row) for row in rows], schema=schema_of(TABLES[name]))
         return self.with_frame(name, pl.concat([self[name], added]))
+
+
+def _has_times(name: str) -> bool:
+    return any(column.kind in (Kind.TIME, Kind.START) for column in TABLES[name].columns)

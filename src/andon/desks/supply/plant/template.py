@@ -38,8 +38,8 @@ _ROWS = {
         STOOL,BOARD,1.5,5
         STOOL,SCREW,8,""",
     "routings": """item,step,work_center,run_minutes,setup_minutes,wait_hours
-        BENCH,10,saw,12,20,
-        BENCH,20,assembly,45,,12
+        BENCH,10,saw,12,20,12
+        BENCH,20,assembly,45,,
         STOOL,10,saw,6,20,
         STOOL,20,assembly,25,,""",
     "work_centers": """work_center,machines
