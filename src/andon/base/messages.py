@@ -55,7 +55,7 @@ def spell(value: Value) -> str:
         case datetime():
             return value.isoformat(" ", "minutes")[:16]
         case int() | float():
-            return f"{value:,.6f}".rstrip("0").rstrip(".")
+            return f"{value:z,.6f}".rstrip("0").rstrip(".")
         case tuple():
             return ", ".join(map(spell, value))
         case _:

@@ -93,14 +93,27 @@ def recover(
 def _load(context: Context, plant: Path | None, out: Path | None, skip_faulty: bool) -> "LoadedPlant":
     from andon.desks.supply.plant.loading import load_plant
 
+    if out:
+        _guard_tables(plant, out)
     if plant is None:
         from andon.desks.supply.stored.current import stored_plant
 
         return stored_plant(context)
-    # A plan has a shipments table, as a plant does, and would replace it.
-    if out and out.resolve() == plant.resolve():
-        raise AndonError(f"{out} holds the plant's own tables. Write the plan somewhere else.", code="bad_input")
-    return load_plant(plant, now=context.clock().timestamp(), skip_faulty=skip_faulty, progress=context.caller.progress)
+    return load_plant(
+        plant,
+        now=context.clock().timestamp(),
+        skip_faulty=skip_faulty,
+        data_dir=context.data_dir,
+        progress=context.caller.progress,
+    )
+
+
+def _guard_tables(plant: Path | None, out: Path) -> None:
+    """A plan has a shipments table, as a plant does. It must neither replace that one nor be read as it."""
+    folder = out.parent if out.suffix.lower() == ".xlsx" else out
+    among_tables = plant is not None and plant.resolve() in (out.resolve(), folder.resolve())
+    if among_tables or ((out / "shipments.csv").exists() and not (out / "pull_ins.csv").exists()):
+        raise AndonError(f"{out} is among a plant's own tables. Write the plan somewhere else.", code="bad_input")
 
 
 OPERATIONS = (check, recover)

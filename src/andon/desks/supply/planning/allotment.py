@@ -35,19 +35,21 @@ def allot(shop: Shop, choices: Choices, existing: Lots, purchasable: Lots) -> tu
     failed: list[Allotment] = []
     while True:
         allotment = _attempt(shop, goals, placed, existing, purchasable, batch_seconds)
-        if not (stuck := _stuck(allotment)).any():
+        if not (stuck := _stuck(shop, allotment)).any():
             return allotment, failed
         if not failed:
             # One may be stuck only through another, or a batch. Those that fail when served last do not ship.
             last = replace(goals, turn=np.where(stuck, shop.last_turn, goals.turn))
             allotment = _attempt(shop, last, placed & ~stuck, existing, purchasable, batch_seconds * 0)
-            stuck = _stuck(allotment)
+            stuck = _stuck(shop, allotment)
         failed.append(allotment)
         goals = replace(goals, turn=np.where(stuck, np.inf, goals.turn))
 
 
-def _stuck(allotment: Allotment) -> Flags:
-    return np.isinf(allotment.earliest[: len(allotment.goals)])
+def _stuck(shop: Shop, allotment: Allotment) -> Flags:
+    stuck = np.isinf(allotment.earliest[: len(allotment.goals)])
+    stuck[: len(shop.plant.orders)] = stuck[shop.scoring.held_by(stuck)]
+    return stuck
 
 
 def _attempt(

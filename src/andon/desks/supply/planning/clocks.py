@@ -19,12 +19,21 @@ def last_known_time(plant: Plant) -> float:
 
 
 class Clocks:
-    def __init__(self, plant: Plant, until: float | None = None) -> None:
+    def __init__(self, plant: Plant) -> None:
         self._plant = plant
         longest_lead = (plant.offers.lead_seconds + 7 * DAY * plant.offers.lead_working_days).max(initial=0)
         self.first = plant.now - (30 + 7 * plant.safety_margin_days) * DAY
-        self.until: float = until or last_known_time(plant) + longest_lead + 366 * DAY
+        self.until: float = last_known_time(plant) + longest_lead + 366 * DAY
         self._laid_out: dict[int, WorkingTime] = {}
+
+    def extend(self, time: float) -> bool:
+        """Lays the calendars out well past `time`, unless they reach it already."""
+        if time <= self.until:
+            return False
+        self.until = 2 * time - self._plant.now
+        self._laid_out.clear()
+        vars(self).pop("local", None)
+        return True
 
     @cached_property
     def local(self) -> LocalTime:

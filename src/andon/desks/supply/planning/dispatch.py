@@ -35,7 +35,7 @@ class Schedule:
 
 class Dispatcher:
     def __init__(self, plant: Plant, clocks: Clocks, network: Network) -> None:
-        self._plant, self.clocks, self._network = plant, clocks, network
+        self._plant, self._clocks, self._network = plant, clocks, network
         tasks = network.tasks
         on_machine = tasks.centre != NONE
         self._shortest = least(tasks.centre[on_machine], tasks.seconds[on_machine], len(plant.centres)).tolist()
@@ -43,7 +43,18 @@ class Dispatcher:
         self._machines = np.minimum(plant.centres.machines, used).tolist()
         calendar = np.append(plant.centres.calendar, NONE)[tasks.centre]
         in_use = set(plant.centres.calendar[used > 0].tolist()) - {NONE}
-        self.on_calendar = {number: np.flatnonzero(calendar == number) for number in in_use}
+        self._on_calendar = {number: np.flatnonzero(calendar == number) for number in in_use}
+
+    def next_open(self, times: Floats) -> Floats:
+        """For each task: when its work centre is next open."""
+        return self._start_of(times, np.zeros(len(times)))
+
+    def _start_of(self, end: Floats, seconds: Floats) -> Floats:
+        start = end - seconds
+        for number, rows in self._on_calendar.items():
+            calendar = self._clocks[number]
+            start[rows] = calendar.latest(calendar.clock(end[rows]) - seconds[rows])
+        return start
 
     def forward(self, priority: Floats, release: Floats) -> Schedule:
         """Each task as early as it can go. `priority` must not put a task before one that it waits for."""
@@ -58,17 +69,12 @@ class Dispatcher:
                     "Check the quantities in orders, and that run_minutes in routings is for one unit.",
                     code="too_large",
                 )
-            if last <= self.clocks.until:
-                break
-            self.clocks = Clocks(self._plant, min(2 * last - self._plant.now, last + MAX_YEARS * 365 * DAY))
-        start = end - seconds
-        for number, rows in self.on_calendar.items():
-            calendar = self.clocks[number]
-            start[rows] = calendar.latest(calendar.clock(end[rows]) - seconds[rows])
-        return Schedule(start, end, machine)
+            if not self._clocks.extend(last):
+                return Schedule(self._start_of(end, seconds), end, machine)
 
     def backward(self, early: Schedule, deadline: Floats) -> Floats:
         """The latest start of each task. It is no sooner than in `early`, if that keeps the deadlines."""
+        self._clocks.extend(deadline.max(initial=0))
         order = np.argsort(early.end, kind="stable")[::-1]
         return -self._run(order, -deadline, self._network.after, self._network.before, mirrored=True)[0]
 
@@ -77,7 +83,7 @@ class Dispatcher:
         place = np.empty(len(order), dtype=np.int64)
         place[order] = np.arange(len(order))
         source = place[source]
-        spans = {number: _spans(self.clocks[number], mirrored) for number in self.on_calendar}
+        spans = {number: _spans(self._clocks[number], mirrored) for number in self._on_calendar}
         centres: list[_Centre | None] = [
             (spans.get(calendar), [([-inf], [inf], number + 1) for number in range(machines)], shortest)
             for calendar, machines, shortest in zip(

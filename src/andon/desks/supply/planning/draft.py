@@ -57,7 +57,8 @@ class Draft:
     def soonest(self) -> Floats:
         """When each order line could ship; infinite where it never can."""
         lines = len(self.shop.plant.orders)
-        return np.where(np.isinf(self.allotment.goals.turn), np.inf, self.early.end[self.goal_tasks])[:lines]
+        ready = np.where(np.isinf(self.allotment.goals.turn), np.inf, self.early.end[self.goal_tasks])
+        return self.shop.scoring.in_order(ready[:lines])
 
     @cached_property
     def deadline(self) -> Floats:
@@ -163,7 +164,7 @@ class Draft:
         """Each task's start with the safety margin that its due date asks for, or when its material comes."""
         slipped = (self.deadline - self.allotment.goals.due)[self.task_goal]
         ahead = self.allotment.netting.work.ahead_seconds[self.network.tasks.job]
-        wanted = self.dispatcher.clocks.less_margin(self.latest_start - slipped - ahead)
+        wanted = self.shop.clocks.less_margin(self.latest_start - slipped - ahead)
         return np.maximum(self.material, np.minimum(wanted, self.latest_start))
 
     @cached_property
@@ -176,7 +177,8 @@ class Draft:
         lines = len(self.soonest)
         if not self.shop.scoring.is_late(np.where(np.isinf(self.soonest), 0, self.deadline[:lines])).any():
             return self.soonest
-        return np.where(np.isinf(self.soonest), np.inf, self.schedule.end[self.goal_tasks[:lines]])
+        ready = np.where(np.isinf(self.soonest), np.inf, self.schedule.end[self.goal_tasks[:lines]])
+        return self.shop.scoring.in_order(ready)
 
     @cached_property
     def score(self) -> Score:

@@ -17,10 +17,7 @@ class Paths:
         binding = (schedule.end[network.before] == ready[network.after]) & (ready > release)[network.after]
         self.previous[network.after[binding]] = network.before[binding]
         # Waiting for a closed work centre to open is no queue.
-        for number, rows in dispatcher.on_calendar.items():
-            calendar = dispatcher.clocks[number]
-            ready[rows] = calendar.latest(calendar.clock(ready[rows]))
-        self.queue_seconds: Floats = np.append(schedule.start - ready, 0)
+        self.queue_seconds: Floats = np.append(schedule.start - dispatcher.next_open(ready), 0)
 
     def down_from(self, tasks: Ints) -> Ints:
         """A row for each task, filled up with NONE."""

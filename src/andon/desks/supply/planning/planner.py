@@ -31,7 +31,9 @@ def finish(draft: Draft) -> Plan:
     purchases, lots = buy(shop, needs, draft.least_lots)
     balance = Balance(needs.demand, lots)
 
-    ships = _ships(draft, schedule, needs, balance)
+    ready = _ready(draft, schedule, needs, balance)
+    held_by = scoring.held_by(ready)
+    ships = ready[held_by]
     late = np.flatnonzero(scoring.is_late(ships))
     late = late[np.argsort(plant.orders.due[late], kind="stable")]
     jobs = _jobs(draft, schedule)
@@ -39,6 +41,7 @@ def finish(draft: Draft) -> Plan:
         np.append(plant.steps.unit_price * (plant.steps.centre == NONE), 0)[jobs.step] * jobs.quantity
     ).sum()
     unsupplied, never = find_unsupplied(draft, balance)
+    causes = explain_late(draft, late[np.isfinite(ships[late]) & (held_by[late] == late)]) | never
     return Plan(
         recipe=draft.choices,
         choices=replace(
@@ -55,14 +58,14 @@ def finish(draft: Draft) -> Plan:
         extra_spend=draft.extra_spend,
         late_cost=scoring.late_cost(ships),
         score=scoring.score(ships, draft.extra_spend, float(purchases.value.sum() + subcontracted)),
-        causes=explain_late(draft, late[np.isfinite(ships[late])]) | never,
+        causes={line: causes[holder] for line, holder in zip(late.tolist(), held_by[late].tolist(), strict=True)},
         unsupplied=unsupplied,
         at_risk=find_at_risk(draft, needs, balance),
     )
 
 
-def _ships(draft: Draft, schedule: Schedule, needs: TimedNeeds, balance: Balance) -> Floats:
-    """A line ships when its last unit is ready."""
+def _ready(draft: Draft, schedule: Schedule, needs: TimedNeeds, balance: Balance) -> Floats:
+    """When the last unit of each order line is ready."""
     network, lines = draft.network, len(draft.shop.plant.orders)
     ready = greatest(needs.task, balance.available(), len(network.tasks) + 1, draft.shop.plant.now)
     np.maximum.at(ready, network.waiting, network.waited_for.time)

@@ -30,7 +30,7 @@ class Bottleneck:
         ]
         self._start = np.argsort(greatest(line[rows], draft.early.end[rows], count, 0)[lines], kind="stable")
         calendar = int(plant.centres.calendar[centre])
-        self._calendar = None if calendar == NONE else draft.dispatcher.clocks[calendar]
+        self._calendar = None if calendar == NONE else shop.clocks[calendar]
 
         # Lines that cost nothing late still prefer to be less late, which also breaks ties.
         rate = scoring.cost_per_second[lines]
