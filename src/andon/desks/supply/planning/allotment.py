@@ -19,8 +19,7 @@ class Allotment:
     netting: Netting
     latest: Floats  # for each job, after postponements
     earliest: Floats  # for each job; infinite where something that it needs never comes
-    bought: Needs  # in the order of `balance`
-    balance: Balance
+    balance: Balance  # of the netting's needs for bought parts, which are put in its order
 
 
 def allot(shop: Shop, choices: Choices, existing: Lots, purchasable: Lots) -> tuple[Allotment, list[Allotment]]:
@@ -66,7 +65,7 @@ def _attempt(
         latest = links.latest(goals.turn + np.minimum(delays, shop.last_turn + 1e9 - shop.plant.now))
         bought, balance = _in_turn(shop, bought, latest - work.seconds, lots)
     material = greatest(bought.job, balance.available(), len(work), shop.plant.now)
-    return Allotment(goals, netting, latest, links.earliest(material), bought, balance)
+    return Allotment(goals, replace(netting, bought=bought), latest, links.earliest(material), balance)
 
 
 def _in_turn(shop: Shop, needs: Needs, starts: Floats, lots: Lots) -> tuple[Needs, Balance]:

@@ -5,6 +5,7 @@ of a valid schedule, none lands worse than it was there, so passes in both direc
 """
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
 from dataclasses import dataclass
 from math import inf
 
@@ -91,15 +92,12 @@ class Dispatcher:
             )
         ]
         centres.append(None)
-        times = release[order].tolist()
-        machines = _place(
-            times,
-            tasks.seconds[order].tolist(),
-            [centres[centre] for centre in tasks.centre[order].tolist()],
-            group_edges(source, len(order))[1:].tolist(),
-            place[target[np.argsort(source)]].tolist(),
-        )
-        return np.array(times, dtype=float)[place], np.array(machines, dtype=np.int64)[place]
+        # Views of the arrays are as quick to step through as lists, at a quarter of the memory.
+        times, machines = release[order].tolist(), np.zeros(len(order), dtype=np.int64)
+        link_ends, followers = group_edges(source, len(order))[1:], place[target[np.argsort(source)]]
+        where = map(centres.__getitem__, tasks.centre[order].data)
+        _place(times, machines.data, zip(tasks.seconds[order].data, where, link_ends.data, strict=True), followers.data)
+        return np.array(times, dtype=float)[place], machines[place]
 
 
 def _spans(calendar: WorkingTime, mirrored: bool) -> _Spans:
@@ -108,15 +106,14 @@ def _spans(calendar: WorkingTime, mirrored: bool) -> _Spans:
 
 
 def _place(
-    times: list[float], lengths: list[float], centres: list[_Centre | None], link_ends: list[int], followers: list[int]
-) -> list[int]:
-    """Turns each task's release in `times` into its end, and returns its machine.
+    times: list[float], numbers: memoryview, tasks: Iterable[tuple[float, _Centre | None, int]], followers: memoryview
+) -> None:
+    """Turns each task's release in `times` into its end, and puts its machine in `numbers`.
 
     Most of a plan's time is spent here, so it is one flat loop that calls no Python function.
     """
-    numbers = [0] * len(times)
     link = 0
-    for task, (length, centre, link_end) in enumerate(zip(lengths, centres, link_ends, strict=True)):
+    for task, (length, centre, link_end) in enumerate(tasks):
         time = times[task]
         if centre is None:
             end = time + length
@@ -161,4 +158,3 @@ def _place(
             if times[follower] < end:
                 times[follower] = end
             link += 1
-    return numbers

@@ -33,9 +33,8 @@ class Draft:
         goals, balance = self.allotment.goals, self.allotment.balance
         self.goal_tasks = np.arange(len(network.tasks) - len(goals), len(network.tasks))
         self.task_goal = self.allotment.netting.work.goal[network.tasks.job]
-        self.reach = np.cumsum(network.bought.quantity)
         self.early_release = network.made_ready(plant.now)
-        arrives = balance.lots.time[np.searchsorted(balance.ends, self.reach)]
+        arrives = balance.lots.time[np.searchsorted(balance.ends, np.cumsum(network.bought.quantity))]
         np.maximum.at(self.early_release, network.bought.task, arrives)
         # Everything as early as machines and material allow, the most urgent first.
         self.early = self.dispatcher.forward(network.tasks.urgency, self.early_release)
@@ -77,7 +76,10 @@ class Draft:
         bought = self.network.bought
         rows = np.flatnonzero(np.append(late, False)[self.allotment.goals.line[self.task_goal[bought.task]]])
         ordered = Balance(self.allotment.balance.demand, self.existing.join(self.rush))
-        wait = ordered.lots.time[np.searchsorted(ordered.ends, self.reach[rows])] - self.early.start[bought.task[rows]]
+        wait = (
+            ordered.lots.time[np.searchsorted(ordered.ends, np.cumsum(bought.quantity)[rows])]
+            - self.early.start[bought.task[rows]]
+        )
         worth_it = wait <= PATIENCE_SECONDS
         return greatest(self.task_goal[bought.task[rows[worth_it]]], wait[worth_it], len(late), 0)
 
@@ -107,7 +109,7 @@ class Draft:
         sources = self.shop.sources
         lots, short = sources.existing(()).join(sources.usual), set[int]()
         for allotment in (self.allotment, *self.failed):
-            work, bought = allotment.netting.work, allotment.bought
+            work, bought = allotment.netting.work, allotment.netting.bought
             comes = Balance(allotment.balance.demand, lots).available()
             short.update(
                 bought.item[comes > np.maximum(work.latest - work.seconds, self.shop.plant.now)[bought.job]].tolist()

@@ -54,7 +54,7 @@ def _blocked(attempt: Allotment, ordered: Ints) -> list[tuple[int, list[int]]]:
     work = attempt.netting.work
     lacks, feeder = np.full((2, len(work)), NONE)
     never = np.isinf(attempt.balance.available())
-    lacks[attempt.bought.job[never]] = attempt.bought.item[never]
+    lacks[attempt.netting.bought.job[never]] = attempt.netting.bought.item[never]
     for _, child, user in Links(attempt.netting).by_level:
         stuck = np.isinf(attempt.earliest[child])
         feeder[user[stuck]] = child[stuck]

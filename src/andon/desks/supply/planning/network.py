@@ -71,7 +71,7 @@ def lay_out(shop: Shop, allotment: Allotment, cuts: Cuts) -> Network:
     urgency = allotment.latest[job] - still_to_come
     tasks = Tasks(job, stage, quantity, np.where(seconds > 0, stages.centre[stage], NONE), seconds, urgency)
 
-    made, bought = pieces.takes(netting.made, first_task), pieces.takes(allotment.bought, first_task)
+    made, bought = pieces.takes(netting.made, first_task), pieces.takes(netting.bought, first_task)
     lot, lot_piece, ends = pieces.lots(netting.lots, netting.lot_ends)
     high = np.cumsum(made.quantity)
     take, drawn = overlaps(ends, high - made.quantity, high)
@@ -96,6 +96,8 @@ class _Pieces:
 
     def takes(self, needs: Needs, first_task: Ints) -> Takes:
         """Each need, shared among the lots of its job."""
+        if len(self.job) == len(self._quantity):
+            return Takes(needs.item, needs.quantity, first_task[needs.job])
         need, piece = members(self.edges, needs.job)
         quantity = needs.quantity[need]
         cut = np.flatnonzero((np.diff(self.edges) > 1)[needs.job[need]])

@@ -42,6 +42,8 @@ def finish(draft: Draft) -> Plan:
     ).sum()
     unsupplied, never = find_unsupplied(draft, balance)
     causes = explain_late(draft, late[np.isfinite(ships[late]) & (held_by[late] == late)]) | never
+    at_risk = find_at_risk(draft, needs, balance)
+    del needs, balance  # among the largest arrays, and `uses` needs as much again
     return Plan(
         recipe=draft.choices,
         choices=replace(
@@ -60,7 +62,7 @@ def finish(draft: Draft) -> Plan:
         score=scoring.score(ships, draft.extra_spend, float(purchases.value.sum() + subcontracted)),
         causes={line: causes[holder] for line, holder in zip(late.tolist(), held_by[late].tolist(), strict=True)},
         unsupplied=unsupplied,
-        at_risk=find_at_risk(draft, needs, balance),
+        at_risk=at_risk,
     )
 
 
@@ -91,9 +93,10 @@ def _jobs(draft: Draft, schedule: Schedule) -> Jobs:
 
 
 def _uses(draft: Draft, schedule: Schedule, ships: Floats) -> Uses:
-    takes, goals = draft.network.bought.join(draft.network.made), draft.allotment.goals
-    time = schedule.start.copy()
+    bought, made, goals = draft.network.bought, draft.network.made, draft.allotment.goals
+    time, line = schedule.start.copy(), goals.line[draft.task_goal]
     time[draft.goal_tasks] = np.append(ships, np.inf)[goals.line]
-    uses = Uses(takes.item, takes.quantity / UNIT, time[takes.task], goals.line[draft.task_goal[takes.task]])
+    task, quantity = np.concatenate([bought.task, made.task]), np.concatenate([bought.quantity, made.quantity]) / UNIT
+    uses = Uses(np.concatenate([bought.item, made.item]), quantity, time[task], line[task])
     kept = np.isfinite(uses.time)
     return uses if kept.all() else uses.take(kept)

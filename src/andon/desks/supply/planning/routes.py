@@ -33,7 +33,7 @@ class Routes:
         items, steps = plant.items, plant.steps
         count = len(items) + 1
         routed = np.bincount(steps.item, minlength=count) > 0
-        has_bom = np.bincount(plant.bom.parent, minlength=count) > 0
+        has_bom = np.append(items.has_bom, False)
         source = np.append(items.source, Source.UNTRACKED)
         self.made: Flags = ((source == Source.MAKE) | (source == Source.PHANTOM)) & (routed | has_bom)
         self.stages = stages = _stages(plant, np.flatnonzero(~routed), source)

@@ -40,7 +40,7 @@ def cut_jobs(shop: Shop, choices: Choices, allotment: Allotment) -> Cuts:
     arrivals = balance.ends[:-1][balance.lots.time[:-1] != balance.lots.time[1:]]
     job, lot = spread(np.ones(len(work), dtype=np.int64), np.where(tight, np.minimum(lots, sizes.most_lots) - 1, 0))
     even = np.ceil(work.quantity[job] * (lot / np.minimum(lots, sizes.most_lots)[job])).astype(np.int64)
-    own = Cuts(job, even).join(_crossings(allotment.bought, balance.demand.high, tight, arrivals, work.quantity))
+    own = Cuts(job, even).join(_crossings(netting.bought, balance.demand.high, tight, arrivals, work.quantity))
 
     is_job = netting.lots.origin == Origin.JOB
     place = np.zeros(len(work), dtype=np.int64)
