@@ -6,6 +6,7 @@ import select
 import signal
 import subprocess
 import sys
+import time
 from contextlib import contextmanager, suppress
 from importlib.metadata import version
 
@@ -35,7 +36,13 @@ class Terminal:
         assert text in self.screen
 
     def answer(self, prompt, text):
+        import termios
+
         self.wait_for(prompt)
+        # Some releases of click print the prompt just before they turn the echo off.
+        deadline = time.monotonic() + 10
+        while termios.tcgetattr(self.descriptor)[3] & termios.ECHO and time.monotonic() < deadline:
+            time.sleep(0.01)
         os.write(self.descriptor, f"{text}\n".encode())
 
 
