@@ -17,8 +17,12 @@ class Message:
     id: str
     values: Mapping[str, Value]
 
+    @property
+    def phrase(self) -> "Phrase":
+        return _PHRASES[self.id]
+
     def __str__(self) -> str:
-        phrase = _PHRASES[self.id]
+        phrase = self.phrase
         text = phrase.one if phrase.one and self.values.get("count") == 1 else phrase.text
         return text.format_map({name: spell(value) for name, value in self.values.items()})
 
@@ -42,6 +46,11 @@ class Phrase:
 
     def __call__(self, **values: Value) -> Message:
         return Message(self.id, values)
+
+
+def phrases() -> list[Phrase]:
+    """Those of the modules that have been imported."""
+    return list(_PHRASES.values())
 
 
 def spell(value: Value) -> str:

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from andon.base.operations import AnyOperation
     from andon.ledger.context import Context
     from andon.ledger.kind import Kind
+    from andon.ledger.pages import Pages
     from andon.ledger.records import Signal
     from andon.ledger.transaction import Transaction
 
@@ -37,3 +38,6 @@ class Desk:
     reactions: Mapping[str, Callable[[Transaction, Signal], None]] = field(default_factory=dict)
     # Blanks a subject in the desk's own tables, and says whether it was there.
     erase: Callable[[Transaction, str], bool] | None = None
+    pages: Callable[[], Pages] | None = None
+    # Loads its part of the sample company into an empty workspace.
+    demo: Callable[[Context], object] | None = None
