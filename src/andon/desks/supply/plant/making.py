@@ -40,6 +40,7 @@ def build_items(draft: Draft, source: Ints, level: Ints, held_back: Flags) -> It
         uom=uom,
         whole=~np.isin(uom, measures),
         source=source,
+        has_bom=items.cited(draft.item_of("bom", "parent"))[:-1],
         stock=_stock(draft),
         safety_stock=np.where(held_back, 0, items.spread(rows.numbers("safety_stock", 0), 0)),
         lead_seconds=items.spread(rows.numbers("lead_days", 0), 0) * DAY,

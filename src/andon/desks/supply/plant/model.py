@@ -31,6 +31,7 @@ class Items(Columns):
     uom: Texts
     whole: Flags
     source: Ints  # MAKE where the table is silent and there is a BOM or a routing
+    has_bom: Flags  # the table has rows for it, even if none of them is in `Bom`
     stock: Floats  # usable, and never negative
     safety_stock: Floats
     lead_seconds: Floats  # to make it, where it has no routing
