@@ -62,7 +62,9 @@ def test_another_column_of_the_file_settles_marks(tmp_path):
     assert values(read(tmp_path, "part;quantity;price\nA;1.200;3,50\n"), "quantity", "price") == [(1200, "3.5")]
 
 
-@pytest.mark.parametrize(("cells", "separator"), [(["1.234"], ";"), (["1,234"], ","), (["1.234", "2.5", "2,5"], ",")])
+@pytest.mark.parametrize(
+    ("cells", "separator"), [(["1.234"], ";"), (["1.234"], "\t"), (["1,234"], ","), (["1.234", "2.5", "2,5"], ",")]
+)
 def test_a_number_that_could_be_either_is_refused_with_the_fix(tmp_path, cells, separator):
     (fault,) = read_cells(tmp_path, "quantity", cells, separator).faults
     assert (fault.value, "decimal_mark" in fault.fix) == (cells[0], True)

@@ -15,6 +15,8 @@ SAVED = {
     "byte-order mark": CLEAN.encode("utf-8-sig"),
     "utf-16 with tabs": CLEAN.replace(",", "\t").encode("utf-16"),
     "semicolons": "part;note;quantity\n00123;Müller;1.200,5\n1E5;two words;3",
+    "title with a comma": "Report, May\npart;note;quantity\n00123;Müller;1200,5\n1E5;two words;3,0",
+    "ids kept as text": CLEAN.replace("00123", '="00123"'),
     "separator line": "sep=|\n" + CLEAN.replace(",", "|"),
     "padding": ' part , note , quantity \n 00123 , "Müller" ,1200.5\n1E5,two\u00a0words, 3 \n',
     "title": f"Deliveries, by part\n\n# Exported: 2026-01-05\n{CLEAN}",

@@ -119,6 +119,7 @@ def test_source_and_levels_follow_the_bom_unless_stated():
     plant = result.plant
     assert plant.items.source.tolist() == [Source.MAKE, Source.PHANTOM, Source.BUY, Source.BUY, Source.UNTRACKED]
     assert plant.items.level.tolist() == [0, 1, 0, 2, 0]
+    assert plant.items.has_bom.tolist() == [True, True, True, False, False]
     assert plant.bom.per_unit.tolist() == pytest.approx([1, 3.2, 1])
     assert left_out(result.report) == {"bom": {"parent is not made": 1, "untracked component": 1}}
 
@@ -140,12 +141,13 @@ def test_steps_run_in_the_order_of_their_numbers():
 def test_calendars_take_night_shifts_closures_and_the_plants_default():
     plant = plant_of(
         settings="calendar,Day",
-        calendars="calendar,days,start,end\nday,Mon,08:00,16:00\nnight,Sun,22:00,06:00",
+        calendars="calendar,days,start,end\nday,Mon,08:00,16:00\nDAY,Tue,08:00,12:00\nnight,Sun,22:00,06:00",
         closures="calendar,start,end\n,2026-01-05,2026-01-05\nnight,2026-01-06 12:00,2026-01-06 13:00",
         work_centers="work_center,calendar\nW1,\nW2,night",
     )
     day, night = plant.calendars
     assert (plant.calendar, plant.centres.calendar.tolist()) == (0, [0, 1])
+    assert [shift.weekday for shift in day.shifts] == [0, 1]
     assert night.shifts == (Shift(6, 22 * 3600, 30 * 3600),)
     assert (day.closures, len(night.closures)) == (((AS_OF, AS_OF + DAY),), 2)
 

@@ -5,6 +5,7 @@ import io
 import re
 from codecs import BOM_UTF8
 from collections import Counter
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +20,8 @@ _SEPARATORS = ",;\t|"
 _HINT = re.compile(rb'"?sep=([,;\t|])"?(?=\n)')
 _ORDINARY = bytes(range(0x21, 0x7F)).replace(b'"', b"").replace(b"'", b"") + b"\n"
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1252", "cp1251", "cp932", "cp949", "gb18030"]
+# Some exports write ="00123", so that a spreadsheet keeps the zeros.
+_KEPT_AS_TEXT = r'^="([^"]*)"$'
 # The writer puts an apostrophe before text that a spreadsheet would run.
 _ESCAPED_FORMULA = r"^'('*\s*[=+\-@])"
 
@@ -40,6 +43,8 @@ def read_delimited(path: Path) -> Sheet:
     except pl.exceptions.PolarsError:
         data, width = _rewritten(data, separator, path.name)
         cells = _parse(data, separator, width, path.name)
+    if b'"' in unusual and b'="' in data:
+        cells = cells.select(pl.all().str.replace(_KEPT_AS_TEXT, "$1"))
     if b"'" in unusual:
         cells = cells.select(pl.all().str.replace(_ESCAPED_FORMULA, "$1"))
     cells = tidy(cells, padded=bool(unusual), printable_ascii=not unusual.translate(None, b" \"'"))
@@ -65,11 +70,13 @@ def _first_rows(sample: str, separator: str) -> list[list[str]]:
 
 
 def _separator(sample: str) -> str:
-    """The one that splits most rows alike. A header has no decimal commas, so it breaks the tie."""
+    """The one that splits most rows running. Decimal commas split the data too, but not the header."""
 
-    def fit(separator: str) -> tuple[int, int]:
-        widths = Counter(len(row) for row in _first_rows(sample, separator) if len(row) > 1)
-        return max(((rows, width) for width, rows in widths.items()), default=(0, 0))
+    def fit(separator: str) -> tuple[int, int, int]:
+        widths = [len(row) for row in _first_rows(sample, separator) if row]
+        runs = [len(list(rows)) for is_split, rows in groupby(widths, lambda width: width > 1) if is_split]
+        alike = Counter(width for width in widths if width > 1).most_common(1) or [(0, 0)]
+        return max(runs, default=0), alike[0][1], alike[0][0]
 
     present = [separator for separator in _SEPARATORS if separator in sample] or [","]
     return max(present, key=fit) if len(present) > 1 else present[0]

@@ -82,6 +82,3 @@ def _lookalike(sheet: Sheet, absent: Sequence[Table]) -> str | None:
     fitting = [table for table, found in headers.items() if len(found) > 2 and not missing(table, found)]
     by_header = max(fitting, key=lambda table: len(headers[table])).name if fitting else None
     return nearest(sheet.name, (table.name for table in absent)) or by_header
-
-
-_claim = named_for

@@ -13,8 +13,7 @@ from andon.base.tables import messages
 from andon.base.tables.asides import without_asides
 from andon.base.tables.grid import Sheet
 from andon.base.tables.numbers import is_unit
-from andon.base.tables.specs import ROW, Table, name_key, nearest
-from andon.base.tables.specs import missing as missing
+from andon.base.tables.specs import ROW, Table, missing, name_key, nearest
 
 _UNIT_IN_BRACKETS = re.compile(r"(.+?)\s*[(\[]\s*([^()\[\]]+?)\s*[)\]]")
 
@@ -149,7 +148,3 @@ def _assumed(sheet: Sheet, headers: Mapping[str, str], skipped: list[int]) -> It
         yield messages.HEADERS_READ(file=sheet.file, columns=columns)
     if skipped:
         yield messages.SKIPPED_ROWS(count=len(skipped), file=sheet.file, rows=some(skipped))
-
-
-_without_asides = without_asides
-_overflow = overflow

@@ -9,7 +9,7 @@ from andon.base.tables.headers import some
 from andon.base.tables.specs import FILE, ROW, nearest
 from andon.desks.supply.plant import messages
 from andon.desks.supply.plant.model import NONE
-from andon.desks.supply.plant.register import Register
+from andon.desks.supply.plant.register import Register, spell_alike
 from andon.desks.supply.plant.rows import Rows
 from andon.desks.supply.plant.specs import TABLES
 from andon.desks.supply.plant.tables import PlantTables
@@ -35,6 +35,7 @@ class Draft:
         self.items = Register(rows["items"], "item")
         self.suppliers = Register(rows["suppliers"], "supplier")
         self.centres = Register(rows["work_centers"], "work_center")
+        spell_alike(rows["calendars"], "calendar")
         self.calendars = Register(rows["calendars"], "calendar")
         self._item_of = {(table, name): self.items.resolve(rows[table], name) for table, name in _ITEM_COLUMNS}
         self.supplier_of = {table: self.suppliers.resolve(rows[table], "supplier") for table in _SUPPLIED_BY}

@@ -1,7 +1,8 @@
 """The sentences of the reading report and the template."""
 
 # A stored report may hold the reader's own phrases, so they must be known wherever these are.
-import andon.base.tables.messages  # noqa: F401
+import andon.base.tables.messages
+import andon.desks.supply.plant.layouts.messages  # noqa: F401
 from andon.base.messages import Phrase
 
 READ = Phrase("supply.read", "Rows read: {tables}.")

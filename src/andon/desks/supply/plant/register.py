@@ -119,6 +119,14 @@ class Register:
         return {_loose(text): text for text in self.ids[: self.listed]}
 
 
+def spell_alike(rows: Rows, column: str) -> None:
+    """For an id that has several rows of its own: those in another letter case take the first one's spelling."""
+    first: dict[str, str] = {}
+    spellings = [text and first.setdefault(_folded(text), text) for text in rows.frame[column].to_list()]
+    if spellings:
+        rows.frame = rows.frame.with_columns(pl.Series(column, spellings, dtype=pl.String))
+
+
 def _folded(text: str) -> str:
     return (text if text.isascii() else unicodedata.normalize("NFKC", text)).casefold()
 
