@@ -38,6 +38,7 @@ OPERATIONS: tuple[AnyOperation[Context], ...] = (
 # The summary of each first word that several commands share.
 GROUPS = {desk.name: desk.summary for desk in DESKS} | {
     "people": "Enrol and list the people who may decide.",
+    "tokens": "Let programs use the HTTP API.",
     "policy": "See how the estimates have been corrected.",
 }
 

@@ -173,7 +173,7 @@ def test_the_worker_proposes_a_later_purchase_when_its_day_comes_and_only_once(a
 
 
 def test_an_order_that_just_disappears_is_never_on_time(andon, case):
-    shipments = "order,quantity,shipped\nSO-1,6,2026-01-08\nSO-2,40,2026-01-04"
+    shipments = "order,quantity,shipped\nSO-1,6,2026-01-08\nSO-2,40,2026-01-03"
     andon.load("2026-01-09", orders="order,item,quantity,due", shipments=shipments)
     found = andon("supply", "evaluate", case["id"])["evaluation"]
     assert found["complete"]

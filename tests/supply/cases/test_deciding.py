@@ -106,9 +106,10 @@ def test_opening_again_makes_no_duplicate(workspace, andon, clock):
 
 def test_two_cases_never_hold_the_same_stock_or_station_time(workspace, andon):
     first = andon.place(opened(andon))
-    orders = f"{ORANGE['orders']}\nSO-300,Sales,PUMP-A,2,2026-11-17T02:00,1\nSO-301,Sales,PUMP-A,2,2026-11-20T00:00,2"
+    orders = f"{ORANGE['orders']}\nSO-300,Sales,PUMP-A,2,2026-11-17T02:00,1"
     second = opened(andon, orders=orders)
     assert second["id"] != first["id"]
+    assert "Order SO-208, which an earlier case saved" in second["options"][0]["reasons"][-1]
     second = andon.select(second)
     holds = held(andon("supply", "case", first["id"])) + held(second)
     assert sum(each["quantity"] or 0 for each in holds) == 6

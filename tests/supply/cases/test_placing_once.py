@@ -130,3 +130,34 @@ def test_an_approval_is_void_once_the_folder_changes(data_dir, andon):
     assert andon.refusal("supply", "execute", id)["code"] == "stale"
     andon.place(andon("supply", "case", id))
     assert (files(data_dir), len(list((data_dir / "elsewhere").glob("*.csv")))) == ([], 1)
+
+
+TWO_SUPPLIERS = {
+    "offers": "supplier,item,lead_days,unit_price\nACME,NUT,3,1\nDING,BELL,3,2",
+    "orders": "order,item,quantity,due\nSO-1,NUT,5,2026-01-09\nSO-2,BELL,5,2026-01-09",
+}
+
+
+def test_the_rest_of_a_plan_that_was_cut_short_days_ago_is_proposed_afresh(data_dir, andon, clock, monkeypatch):
+    id = andon.select(andon("supply", "open", andon.export(**TWO_SUPPLIERS)))["id"]
+    fail_once(monkeypatch, order_files.OrderFiles, "send", after=True)
+    andon("supply", "execute", id)
+    clock.advance(days=2)
+    assert [action["status"] for action in andon("supply", "reconcile", id)["actions"]] == ["executed", "cancelled"]
+    andon("worker", "--once")
+    (release,) = andon("supply", "case", id)["proposals"]
+    andon("approve", release["id"])
+    andon("execute", release["id"])
+    assert sorted(file.read_text().splitlines()[1].split(",")[2] for file in files(data_dir)) == ["BELL", "NUT"]
+
+
+def test_a_new_case_cannot_be_approved_while_the_same_purchases_wait_to_be_placed(data_dir, andon):
+    first = andon.place(andon("supply", "open", andon.export(**TWO_SUPPLIERS)))
+    (release,) = andon.load(None, orders=f"{TWO_SUPPLIERS['orders']}\nSO-3,NUT,7,2026-01-06")["proposals"]
+    second = andon("supply", "open")
+    andon("approve", release["id"])
+    assert andon.refusal(*andon.selecting(second))["code"] == "in_flight"
+    andon("supply", "execute", first["id"])
+    assert andon.refusal(*andon.selecting(second))["code"] == "stale"
+    andon.place(andon("supply", "case", second["id"]))
+    assert len(files(data_dir)) == 3

@@ -5,13 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from andon.desks.supply.operations import cases, checking, planning, stored, tables
+from andon.desks.supply.operations import cases, checking, layouts, planning, stored, tables
 from andon.ledger.desk import Desk, Job
 
 if TYPE_CHECKING:
     from andon.ledger.context import Context
     from andon.ledger.kind import Kind
     from andon.ledger.transaction import Transaction
+
+_MODULES = (planning, tables, layouts, stored, cases, checking)  # in the order of `--help`
 
 
 def _kinds() -> Sequence[Kind]:
@@ -43,7 +45,7 @@ def _erase(tx: Transaction, subject: str) -> bool:
 DESK = Desk(
     name="supply",
     summary="Find the orders that will be late, and save them.",
-    operations=tuple(each for module in (planning, tables, stored, cases, checking) for each in module.OPERATIONS),
+    operations=tuple(each for module in _MODULES for each in module.OPERATIONS),
     kinds=_kinds,
     jobs=lambda: (Job("follow_up", 15 * 60, _follow_up), Job("replan", 60, _replan)),
     messages=tuple(f"andon.desks.supply.{part}.messages" for part in ("cases", "stored", "planning", "recovery")),

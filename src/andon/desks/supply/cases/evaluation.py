@@ -62,8 +62,7 @@ def forecast(stored: StoredPlant, plan: Plan, orders: Collection[str]) -> Foreca
             for row, order in enumerate(lines.order.tolist())
             if order in orders
         ],
-        # A bare date of the day before ends at the very instant at which a real export begins.
-        since=stored.table_times.get("orders", plant.now) + (not stored.site.simulated),
+        since=stored.table_times.get("orders", plant.now),
         history=[list(each) for each in _shipments(stored.tables, orders)],
     )
 
@@ -80,7 +79,12 @@ def watch(tx: Transaction, sandbox: str, tables: PlantTables) -> list[Case]:
     for case in watching:
         expected = cast(Forecast, _proposal(tx, case).forecast)
         orders = {line["order"] for line in expected["lines"]}
-        reported = Counter(each for each in _shipments(tables, orders) if each.shipped >= expected["since"])
+        # A bare date of the day before ends at the very instant at which an export begins.
+        reported = Counter(
+            each
+            for each in _shipments(tables, orders)
+            if each.shipped >= expected["since"] + (each.order in still_open)
+        )
         reported -= Counter(Shipment(*each) for each in expected["history"])
         # An export may repeat the shipments of earlier ones, or hold only the latest.
         shipments = list((Counter(_seen(tx, case).shipments) | reported).elements())
@@ -161,13 +165,18 @@ def _shipped(expected: Forecast, shipments: Sequence[Shipment]) -> list[tuple[Fo
         rows_of[each["order"]].append(row)
     for shipment in sorted(shipments, key=lambda each: each.shipped):
         quantity = float("inf") if shipment.quantity is None else shipment.quantity
-        for row in rows_of[shipment.order]:
-            line, item = lines[row]["line"], lines[row]["item"].lower()
-            if times[row] is None and shipment.item.lower() in (item, "") and (not line or shipment.line in (line, "")):
-                taken = min(quantity, left[row])
-                quantity, left[row] = quantity - taken, left[row] - taken
-                times[row] = shipment.shipped if left[row] <= NOISE else None
+        rows = [row for row in rows_of[shipment.order] if _can_be_for(shipment, lines[row])]
+        # If its lines are already full, some earlier shipment was not theirs, and this one is their last.
+        for row in [row for row in rows if times[row] is None] or rows[-1:]:
+            taken = min(quantity, left[row])
+            quantity, left[row] = quantity - taken, left[row] - taken
+            times[row] = shipment.shipped if left[row] <= NOISE else None
     return list(zip(lines, times, strict=True))
+
+
+def _can_be_for(shipment: Shipment, line: ForecastLine) -> bool:
+    same_line = not (shipment.line and line["line"]) or shipment.line == line["line"]
+    return same_line and shipment.item.lower() in (line["item"].lower(), "")
 
 
 def _order_outcome(site: Site, order: str, lines: Sequence[_Line], *, gone: bool) -> OrderOutcome:

@@ -14,7 +14,7 @@ from andon.desks.supply.planning.lead_times import LeadTimes
 from andon.desks.supply.planning.plan import Choices, Plan
 from andon.desks.supply.planning.planner import build_plan
 from andon.desks.supply.plant.model import Plant
-from andon.desks.supply.recovery.search import plan_as_usual
+from andon.desks.supply.recovery.usual import plan_as_usual
 from andon.desks.supply.stored import placed_rows
 from andon.desks.supply.stored.choices import NamedChoices, find_choices
 from andon.desks.supply.stored.current import StoredPlant, stored_plant

@@ -1,5 +1,6 @@
 """Newer tables, from a user's export or a simulated ERP, and all that follows from them."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import cast
 
@@ -41,14 +42,10 @@ def store_files(
 ) -> tuple[Stored, list[str]]:
     """Also gives the cases that these tables close."""
     with context.read() as tx:
-        earlier = None if drop_others else load_tables(current.contents(tx, REAL))
-    new = read_tables(
-        path,
-        now=context.clock().timestamp(),
-        data_dir=context.data_dir,
-        stored=earlier,
-        progress=context.caller.progress,
-    )
+        site = None if drop_others else sites.find(tx, REAL)
+        earlier = replace(load_tables(current.contents(tx, REAL)), order_form=site.order_form) if site else None
+        now = site.time(tx.now) if site else tx.now.timestamp()
+    new = read_tables(path, now=now, data_dir=context.data_dir, stored=earlier, progress=context.caller.progress)
     context.caller.progress("Storing the tables", 0, None)
     with context.write() as tx:
         stored = store_tables(tx, REAL, new, skip_faulty=skip_faulty, drop_others=drop_others)

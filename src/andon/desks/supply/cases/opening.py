@@ -11,7 +11,6 @@ from andon.desks.supply.planning.pegging import peg
 from andon.desks.supply.planning.plan import Choices, Plan
 from andon.desks.supply.plant.model import NONE, Plant
 from andon.desks.supply.recovery.options import Budget, Recovery
-from andon.desks.supply.recovery.search import recover
 from andon.desks.supply.reporting import option_reports
 from andon.desks.supply.reports import OptionReport
 from andon.desks.supply.stored import sites
@@ -59,6 +58,8 @@ def new_case(tx: Transaction, sandbox: str) -> Case:
 
 def plan_case(context: Context, id: str, budget: Budget, expected_revision: int | None = None) -> Case:
     """Comparing options reserves nothing."""
+    from andon.desks.supply.recovery.search import recover
+
     with context.read() as tx:
         case = records.get(tx, id)
         case.require_revision(expected_revision)

@@ -38,7 +38,7 @@ def name_choices(plant: Plant, choices: Choices) -> NamedChoices:
         if (value := getattr(choices, name)) == getattr(Choices(), name):
             continue
         if isinstance(value, Mapping):
-            sequencing["by_line"][name] = [(*lines[row], _finite(value[row])) for row in sorted(value)]
+            sequencing["by_line"][name] = [(*line, _finite(value[n])) for n, line in enumerate(lines) if n in value]
         else:
             sequencing["overall"][name] = _finite(value)
     return NamedChoices(

@@ -46,17 +46,17 @@ def store_tables(
     before = sites.find(tx, sandbox)
     old_contents = current.contents(tx, sandbox)
     old = load_tables(old_contents)
-    site = _next_site(
-        tx, sandbox, before, new if drop_others else old.replaced_by(new), as_of or _time_of(tx, before, new)
-    )
+    kept = PlantTables() if drop_others else replace(old, order_form=before.order_form if before else None)
+    site = _next_site(tx, sandbox, before, kept.replaced_by(new), as_of or _time_of(tx, before, new))
     sites.save(tx, site)
     if "purchase_orders" in new:
         new = promises.keep_first(tx, sandbox, new, site.revision)
-    merged = new if drop_others else old.replaced_by(new)
+    merged = kept.replaced_by(new)
     contents = {name: dump_table(new, name) for name in new.names}
     different = {name: content for name, content in contents.items() if content != old_contents.get(name)}
     dropped = [name for name in old.names if name not in merged]
-    changed = before is None or bool(different or dropped) or as_of not in (None, before.as_of)
+    same_site = before is not None and as_of in (None, before.as_of) and before.order_form == site.order_form
+    changed = bool(different or dropped) or not same_site
     if before and not changed:
         # The same export again must not turn the clock back, nor make a plan stale.
         site = before
@@ -95,7 +95,7 @@ def _next_site(tx: Transaction, sandbox: str, before: Site | None, tables: Plant
         as_of=as_of,
         imported_at=tx.now,
         timezone=tables.settings.zone.key,
-        order_form=cast(OrderForm | None, tables.order_form) or (before.order_form if before else None),
+        order_form=cast(OrderForm | None, tables.order_form),
         checked=before.checked if before else None,
     )
 
