@@ -49,9 +49,6 @@ _PACK = _count(
     synonyms="pack size, pack qty, units per box, conversion factor",
     least=1e-6,
 )
-_PRICE = "price, unit cost, price per unit, cost, preis"
-_LEAD_DAYS = "lead time days, lead time in days, lead time, delivery days"
-_PROMISED = "promised date, promise date, date promised, due, due date, delivery date"
 
 SETTINGS = Table(
     "settings",
@@ -88,7 +85,7 @@ ITEMS = Table(
             "source", Kind.WORD, "make, buy, phantom or untracked.", "make or buy, make buy", words=spellings.SOURCES
         ),
         _count("safety_stock", help="The stock to keep in hand.", synonyms="safety qty, min stock, minimum stock"),
-        _days("lead_days", help="Days to make it, where it has no routing.", synonyms=_LEAD_DAYS),
+        _days("lead_days", help="Days to make it, where it has no routing.", synonyms=spellings.LEAD_DAYS),
     ),
     "item, parts, products, materials, item master, articles, artikel",
 )
@@ -111,18 +108,8 @@ BOM = Table(
     "bom",
     "What each item is made from. Rows add up.",
     (
-        _id(
-            "parent",
-            help="The item that is made.",
-            synonyms="parent item, parent part, parent sku, assembly, finished item, product",
-            required=True,
-        ),
-        _id(
-            "component",
-            help="What goes into it.",
-            synonyms="component item, component part, component sku, child, child item, material, part, item",
-            required=True,
-        ),
+        _id("parent", help="The item that is made.", synonyms=spellings.PARENT, required=True),
+        _id("component", help="What goes into it.", synonyms=spellings.COMPONENT, required=True),
         _quantity("For one unit of the parent.", "qty per, quantity per, qty per unit, quantity per unit, usage"),
         Column(
             "scrap_percent",
@@ -156,8 +143,8 @@ ROUTINGS = Table(
         ),
         _hours("wait_hours", help="Hours to wait after the step.", synonyms="wait time hours"),
         _supplier("The subcontractor, in place of a work centre."),
-        _days("lead_days", help="Days at the subcontractor.", synonyms=_LEAD_DAYS),
-        _money("unit_price", help="The subcontractor's price for each unit.", synonyms=_PRICE),
+        _days("lead_days", help="Days at the subcontractor.", synonyms=spellings.LEAD_DAYS),
+        _money("unit_price", help="The subcontractor's price for each unit.", synonyms=spellings.PRICE),
         _CURRENCY,
     ),
     "routing, routes, operations",
@@ -234,7 +221,7 @@ OFFERS = Table(
         _id("offer", help="The offer's id.", synonyms="offer id, offer no"),
         _supplier("Who sells it.", required=True),
         _item("What is sold."),
-        _days("lead_days", help="Lead time in elapsed days.", synonyms=_LEAD_DAYS),
+        _days("lead_days", help="Lead time in elapsed days.", synonyms=spellings.LEAD_DAYS),
         _hours(
             "lead_hours",
             help="Lead time in elapsed hours.",
@@ -245,13 +232,9 @@ OFFERS = Table(
             help="Lead time in working days.",
             synonyms="lead time working days, lead business days, working days",
         ),
-        _money("unit_price", help="For one unit, or one pack.", synonyms=f"{_PRICE}, purchase price"),
+        _money("unit_price", help="For one unit, or one pack.", synonyms=f"{spellings.PRICE}, purchase price"),
         _CURRENCY,
-        _count(
-            "min_quantity",
-            help="The least in one purchase.",
-            synonyms="min qty, moq, minimum quantity, minimum order quantity, min order qty, minimum",
-        ),
+        _count("min_quantity", help="The least in one purchase.", synonyms=spellings.MIN_QUANTITY),
         _count("multiple", help="Purchases are a multiple of this.", synonyms="order multiple, multiple of"),
         _count(
             "max_quantity", help="The most that it can supply in all.", synonyms="max qty, maximum quantity, maximum"
@@ -279,24 +262,12 @@ PURCHASE_ORDERS = Table(
         _id("po", help="The purchase order's number.", synonyms=spellings.PO, required=True),
         _supplier("Who it is from."),
         _item("What is ordered."),
-        _quantity("Ordered, in packs.", "ordered qty, qty ordered, ordered quantity, quantity ordered, order qty"),
-        _count(
-            "received",
-            help="Received so far, in packs.",
-            synonyms="received qty, qty received, received quantity, quantity received",
-        ),
-        _count(
-            "returned",
-            help="Of those, sent back and owed again.",
-            synonyms="returned qty, qty returned, returned quantity, quantity returned",
-        ),
+        _quantity("Ordered, in packs.", spellings.ORDERED),
+        _count("received", help="Received so far, in packs.", synonyms=spellings.RECEIVED),
+        _count("returned", help="Of those, sent back and owed again.", synonyms=spellings.RETURNED),
         _PACK,
-        _time("promised", help="When the supplier promised it.", synonyms=_PROMISED, required=True),
-        _time(
-            "expected",
-            help="When it is expected now; as promised if blank.",
-            synonyms="expected date, expected arrival, expected delivery, eta",
-        ),
+        _time("promised", help="When the supplier promised it.", synonyms=spellings.PROMISED, required=True),
+        _time("expected", help="When it is expected now; as promised if blank.", synonyms=spellings.EXPECTED),
         _time("pull_in_to", help="The earlier time that the supplier can offer.", synonyms="pull in date"),
         _money("pull_in_fee", help="The fee for that."),
         _CURRENCY,
@@ -310,12 +281,7 @@ WORK_ORDERS = Table(
     "work_orders",
     "Work that has been released.",
     (
-        _id(
-            "work_order",
-            help="The work order's number.",
-            synonyms=spellings.WORK_ORDER,
-            required=True,
-        ),
+        _id("work_order", help="The work order's number.", synonyms=spellings.WORK_ORDER, required=True),
         _item("What it makes."),
         _quantity("To be made in all.", "planned qty, order qty"),
         _count(
@@ -323,12 +289,7 @@ WORK_ORDERS = Table(
             help="Made so far, and already counted in stock.",
             synonyms="completed qty, qty completed, produced, produced qty",
         ),
-        _time(
-            "finishes",
-            help="When it will be finished.",
-            synonyms="finish, finish date, end, end date, due, due date",
-            required=True,
-        ),
+        _time("finishes", help="When it will be finished.", synonyms=spellings.FINISHES, required=True),
         _flag(
             "material_issued",
             help="With no, it still needs its components and machine time; yes if blank.",
@@ -347,18 +308,9 @@ ORDERS = Table(
         _LINE,
         _text("customer", help="Who it is for.", synonyms="customer name, client, kunde"),
         _item("What is ordered."),
-        _quantity("Ordered in all.", "ordered qty, qty ordered, ordered quantity, quantity ordered, order qty"),
-        _count(
-            "shipped",
-            help="Shipped so far.",
-            synonyms=spellings.SHIPPED,
-        ),
-        _time(
-            "due",
-            help="When it must ship.",
-            synonyms="due date, date due, ship by, required date, required by, delivery date, deadline, liefertermin",
-            required=True,
-        ),
+        _quantity("Ordered in all.", spellings.ORDERED),
+        _count("shipped", help="Shipped so far.", synonyms=spellings.SHIPPED),
+        _time("due", help="When it must ship.", synonyms=spellings.DUE, required=True),
         Column("priority", Kind.WHOLE, "1 is first; blank is last.", "prio", most=999_999),
         _money(
             "late_cost_per_day",
@@ -379,7 +331,7 @@ RECEIPTS = Table(
         _item("What arrived.", required=False),
         _quantity("In the item's stock unit.", "received qty, qty received", required=False, least=-MOST_QUANTITY),
         _time("ordered", help="When it was ordered.", synonyms="order date, ordered date, date ordered"),
-        _time("promised", help="When it was promised.", synonyms=_PROMISED),
+        _time("promised", help="When it was promised.", synonyms=spellings.PROMISED),
         _time(
             "received",
             help="When it arrived.",
