@@ -50,6 +50,13 @@ class Dispatcher:
         """For each task: when its work centre is next open."""
         return self._start_of(times, np.zeros(len(times)))
 
+    def clock(self, times: Floats) -> Floats:
+        """For each task: its work centre's count of open seconds at that time."""
+        readings = times.copy()
+        for number, rows in self._on_calendar.items():
+            readings[rows] = self._clocks[number].clock(times[rows])
+        return readings
+
     def _start_of(self, end: Floats, seconds: Floats) -> Floats:
         start = end - seconds
         for number, rows in self._on_calendar.items():

@@ -21,8 +21,6 @@ from andon.desks.supply.recovery.trials import Trials, spend_limit, within
 _FEW_WAYS = 6
 _ORDERS_NAMED = 5
 _PART_SPENDS = (("half-spend", 0.5), ("low-spend", 0.2))
-# Options are built for at most this long after the search's time is up.
-_GRACE_SECONDS = 1.0
 
 
 @dataclass(frozen=True)
@@ -45,32 +43,31 @@ def every_way(shop: Shop, *, approved_only: bool = True) -> Choices:
     return Choices(rush=dict.fromkeys(offers.tolist(), np.inf), pull_ins=frozenset(lines.tolist()))
 
 
-def single_ways(trials: Trials, eager: Draft) -> list[Candidate]:
+def single_ways(trials: Trials, eager: Draft, effort: Effort) -> Iterator[Candidate]:
     """Where few items are short: each offer and pull-in for them, alone, whether or not it can be approved."""
     shop, plant, sources = trials.shop, trials.shop.plant, trials.shop.sources
-    ways = every_way(shop, approved_only=False)
-    offers = [offer for offer in ways.rush if plant.offers.item[offer] in eager.short_items]
-    lines = [line for line in sorted(ways.pull_ins) if plant.purchase_orders.item[line] in eager.short_items]
-    lines = [line for line in lines if sources.pull_in_leader[line] == line]
-    if len(offers) + len(lines) > _FEW_WAYS:
-        return []
-    candidates = []
-    for offer in offers:
-        name, draft = plant.offers.id[offer], Draft(shop, Choices(rush={offer: np.inf}))
-        note = messages.NO_HELP(way=name, arrives=plant.moment(sources.lead_times.soonest[offer]))
-        candidates.append(Candidate(name, _entered(trials, draft), note))
-    for line in lines:
-        name, draft = plant.purchase_orders.po[line], Draft(shop, Choices(pull_ins=frozenset([line])))
-        note = messages.NO_HELP(way=name, arrives=plant.moment(sources.pulled_receipts[line]))
-        candidates.append(Candidate(f"pull-in-{name}", _entered(trials, draft), note))
-    return candidates
+    ways, orders = every_way(shop, approved_only=False), plant.purchase_orders
+    singles = [
+        (plant.offers.id[offer], sources.lead_times.soonest[offer], Choices(rush={offer: np.inf}))
+        for offer in ways.rush
+        if plant.offers.item[offer] in eager.short_items
+    ] + [
+        (f"pull-in-{orders.po[line]}", sources.pulled_receipts[line], Choices(pull_ins=frozenset([line])))
+        for line in sorted(ways.pull_ins)
+        if orders.item[line] in eager.short_items and sources.pull_in_leader[line] == line
+    ]
+    if len(singles) > _FEW_WAYS or effort.share_of(len(singles)) > 0.25:
+        return
+    for name, arrives, choices in singles:
+        draft = Draft(shop, choices)
+        yield Candidate(name, _entered(trials, draft), messages.NO_HELP(way=name, arrives=plant.moment(arrives)))
 
 
 def trade_offs(trials: Trials, eager: Draft, effort: Effort) -> Iterator[Candidate]:
     """From a small part of the best plan's spend, up to all that can be saved whatever it costs."""
     shop, best = trials.shop, trials.best
     plant, base = shop.plant, trials.best.eager.choices
-    if not effort.overdue(_GRACE_SECONDS) and shop.scoring.is_late(best.thrifty.ships).any():
+    if effort.has_time() and shop.scoring.is_late(best.thrifty.ships).any():
         unlimited = Draft(shop, replace(base, rush=eager.choices.rush, pull_ins=eager.choices.pull_ins, wait_until={}))
         unlimited = min(unlimited, eager, key=lambda draft: shop.scoring.score(draft.soonest, 0, 0))
         unlimited = within(unlimited, np.inf) if shop.scoring.firm.all() else unlimited
@@ -78,7 +75,7 @@ def trade_offs(trials: Trials, eager: Draft, effort: Effort) -> Iterator[Candida
             yield Candidate("save-all", _entered(trials, unlimited))
 
     for name, share in _PART_SPENDS:
-        if not effort.overdue(_GRACE_SECONDS) and best.thrifty.extra_spend:
+        if effort.has_time() and best.thrifty.extra_spend:
             draft = within(best.eager, share * best.thrifty.extra_spend)
             if 0 < draft.extra_spend < best.thrifty.extra_spend and _late_count(draft) < _late_count(trials.first):
                 yield Candidate(name, _entered(trials, draft))
@@ -87,7 +84,7 @@ def trade_offs(trials: Trials, eager: Draft, effort: Effort) -> Iterator[Candida
     ruled_out = [
         offer for offer in ways.rush.keys() - eager.choices.rush.keys() if plant.offers.item[offer] in eager.short_items
     ]
-    if ruled_out and not effort.overdue(_GRACE_SECONDS):
+    if ruled_out and effort.has_time():
         plan = finish(within(Draft(shop, replace(base, rush=ways.rush, pull_ins=ways.pull_ins)), np.inf))
         if not shop.sources.pricing.approved[list(plan.choices.rush)].all():
             yield Candidate("unapproved-suppliers", plan)

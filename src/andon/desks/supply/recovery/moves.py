@@ -11,7 +11,9 @@ from andon.base.columns import Floats, Ints, greatest, total
 from andon.desks.supply.planning.plan import Choices
 from andon.desks.supply.plant.model import NONE
 from andon.desks.supply.recovery.congestion import Congestion
+from andon.desks.supply.recovery.shedding import shed
 from andon.desks.supply.recovery.trials import Trial
+from andon.desks.supply.recovery.walk import MOST_CUT
 
 _MOST_LOTS = 16
 _Value = TypeVar("_Value")
@@ -63,6 +65,7 @@ class Moves:
         return replace(self._choices, turn=_updated(self._choices.turn, lines, turns.tolist())) if len(lines) else None
 
     def _with_lots(self, lines: Ints) -> Choices | None:
+        lines = self._random.permutation(lines)[:MOST_CUT]
         lots = [min(2 * self._choices.lots.get(line, 2), _MOST_LOTS) for line in lines.tolist()]
         cut = _updated(self._choices.lots, lines, lots)
         can_cut = self._shop.routes.unit_seconds.any()
@@ -110,6 +113,16 @@ class Moves:
         lines = self._some((self.congestion.blame(weights)[0] * cheapness) ** 2)[: len(victims)]
         shift = self.congestion.queue_seconds[victims].mean() + self.congestion.run_seconds[victims].mean()
         return self._with_turns(lines, self._turn[lines] + shift * self._random.exponential(1, len(lines)))
+
+    def shed_the_cheap(self) -> Choices | None:
+        """Under overload, those that cost least for their work go last."""
+        scoring, now = self._shop.scoring, self._shop.plant.now
+        if not (self.congestion.savable & ~scoring.firm).sum() > 1:
+            return None
+        worth, gone = scoring.cost_per_second + 1e-12, self._turn > self._shop.last_turn
+        chosen = shed(self._eager, scoring.decisive.astype(np.float64), worth, gone, self._random.uniform(0.9, 1.1))
+        lines = np.flatnonzero(chosen & ~scoring.decisive)
+        return self._with_turns(lines, self._turn[lines] + (self._shop.last_turn - now) * self._random.uniform(0.1, 1))
 
     def move_back_the_late(self) -> Choices | None:
         """A line that is late anyway need not hold stock or machines before it can use them."""
@@ -177,6 +190,7 @@ Move = Callable[[Moves], Choices | None]
 # The first few nearly always help, so a search with little time tries them in this order.
 MOVES: tuple[Move, ...] = (
     Moves.cut_the_late,
+    Moves.shed_the_cheap,
     Moves.cut_the_dear,
     Moves.change_passes,
     Moves.serve_by_priority,

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from andon.base.progress import Progress, unwatched
 from andon.desks.supply.planning.draft import Draft
-from andon.desks.supply.planning.planner import finish
 from andon.desks.supply.planning.shop import Shop
 from andon.desks.supply.plant.model import Plant
 from andon.desks.supply.recovery.alternatives import as_options, every_way, single_ways, trade_offs
@@ -26,23 +25,23 @@ _PLANS_FOR_OPTIONS = 4
 
 def recover(plant: Plant, budget: Budget, progress: Progress | None = None) -> Recovery:
     effort, shop = Effort(budget, progress or unwatched), Shop(plant)
-    usual = draft_as_usual(shop)
-    wait, trials = finish(usual), Trials(usual)
-    before = effort.spent()
-    eager = trials.run(every_way(shop))
-    reserve = min(_PLANS_FOR_OPTIONS * (effort.spent() - before), 0.2)
-    singles = single_ways(trials, eager)
+    trials = Trials(draft_as_usual(shop))
+    wait = trials.best.plan
+    with effort.timing_a_plan():
+        eager = trials.run(every_way(shop))
+    singles = list(single_ways(trials, eager, effort))
 
     steps = improvements(trials, eager)
     _search(steps, effort, _FIRST_SHARE, _FIRST_STEPS)
-    best = finish(trials.best.thrifty)
+    best = trials.best.plan
     proof = prove(plant, best, effort.part(_PROOF_SHARE if wait.orders_late <= _FEW_ORDERS else _BOUND_SHARE))
     if proof.plan is not best:
         trials.offer(pointed_to := Draft(shop, proof.plan.recipe), pointed_to)
+    reserve = min(effort.share_of(_PLANS_FOR_OPTIONS), 0.2)
     _search(steps, effort, 1 - reserve, _STEPS_AFTER_PROOF if proof.proven else None)
 
     others = [*singles, *trade_offs(trials, eager, effort)]
-    best = finish(trials.best.thrifty)
+    best = trials.best.plan
     options, recommended = as_options(shop, wait, best, others, proof.holds_for(best))
     return Recovery(tuple(options), recommended, proof.bound)
 

@@ -1,11 +1,13 @@
 """Builds the drafts that a search asks for, and keeps the best."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from andon.desks.supply.planning.draft import Draft
-from andon.desks.supply.planning.plan import Choices, Score
+from andon.desks.supply.planning.plan import Choices, Plan, Score
+from andon.desks.supply.planning.planner import finish
 from andon.desks.supply.planning.shop import Shop
 from andon.desks.supply.recovery.savings import Savings
 
@@ -17,6 +19,10 @@ _CUTS = 4
 class Trial:
     eager: Draft  # as it was asked for
     thrifty: Draft  # with the orders that are not worth their rush purchases left to wait
+
+    @cached_property
+    def plan(self) -> Plan:
+        return finish(self.thrifty)
 
 
 class Trials:

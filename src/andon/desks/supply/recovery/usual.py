@@ -10,6 +10,7 @@ from andon.desks.supply.plant.model import Plant
 
 # It gets as many steps of search as fit in this many tasks, so that it is quick and always the same.
 _TASKS_IN_ALL, _TASKS_FOR_A_STEP = 50_000, 700
+_OVERLOAD = 0.2
 
 
 def plan_as_usual(plant: Plant) -> Plan:
@@ -18,8 +19,11 @@ def plan_as_usual(plant: Plant) -> Plan:
 
 def draft_as_usual(shop: Shop) -> Draft:
     first = Draft(shop, Choices())
+    late = shop.scoring.is_late(first.soonest)
     steps = _TASKS_IN_ALL // (len(first.network.tasks) + _TASKS_FOR_A_STEP)
-    if not (steps and shop.scoring.is_late(first.soonest).any()):
+    # Left alone, an overload makes nearly every order late, whatever its priority.
+    steps = max(steps, int(late.sum() > _OVERLOAD * len(late)))
+    if not (steps and late.any()):
         return first
     # Most plans never get here, and the search takes as long to import as a small plan to make.
     from andon.desks.supply.recovery.improving import improvements

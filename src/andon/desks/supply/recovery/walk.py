@@ -9,12 +9,18 @@ from andon.base.columns import Flags, Floats, Ints
 from andon.desks.supply.planning.draft import Draft
 from andon.desks.supply.planning.plan import Choices
 from andon.desks.supply.recovery.congestion import Congestion
+from andon.desks.supply.recovery.shedding import shed
 from andon.desks.supply.recovery.trials import Trials
 
 _FIRST_LOTS, _MOST_LOTS = 4, 8
 # Moving up helps only when few are late. With more, they just push each other back.
 _FEW_LATE = 5
 _PROGRESS = 0.7
+# With this share of the lines late, the plant is overloaded, and many must give way at once.
+_MANY_LATE = 0.12
+_USABLE_STEP = 0.97
+# Lines cut into lots in one step: more would make the plan too large to search.
+MOST_CUT = 2000
 
 
 @dataclass(frozen=True)
@@ -38,6 +44,7 @@ class Walk:
         self._aside = (shop.last_turn - shop.plant.now) / 4
         self._ahead, self._behind, self._tries = np.zeros((3, len(self._due)))
         self._lots: Ints = np.ones(len(self._due), dtype=np.int64)
+        self._usable = 1.0
 
     def steps(self) -> Iterator[None]:
         """Ends when no order is left to save or to take back."""
@@ -45,7 +52,9 @@ class Walk:
         while True:
             congestion = Congestion(self._draft)
             late = congestion.savable & self._trials.shop.scoring.decisive & (self._behind == 0)
-            if late.any():
+            if late.sum() > max(_MANY_LATE * len(late), 4 * _FEW_LATE) and self._shed():
+                mildest = None
+            elif late.any():
                 blame = congestion.blame(late / late.sum())[0]
                 jam = _Jam(congestion.lateness[late].sum(), late, congestion, blame, self._ahead)
                 easing = mildest is None or jam.lateness < _PROGRESS * mildest.lateness
@@ -60,10 +69,19 @@ class Walk:
             self._draft = self._trials.run(self._as_choices())
             yield
 
+    def _shed(self) -> bool:
+        """Counts on less of the machines' time with each call, since some is always lost to waiting."""
+        self._usable *= _USABLE_STEP
+        lines = shed(self._draft, -self._class.astype(float), self._worth, self._behind > 0, self._usable)
+        self._behind[np.isin(self._number, self._number[lines])] = 4 * self._aside
+        return bool(lines.any())
+
     def _ease(self, jam: _Jam, easing: bool) -> bool:
-        mostly_whole = (self._lots[jam.late] == 1).mean() > 0.4
-        self._lots[jam.late] = np.minimum(self._lots[jam.late] * _FIRST_LOTS, _MOST_LOTS)
-        self._lots[jam.blame > 0] = np.maximum(self._lots[jam.blame > 0], _FIRST_LOTS)
+        late, in_the_way = np.flatnonzero(jam.late)[:MOST_CUT], np.argsort(-jam.blame, kind="stable")[:MOST_CUT]
+        in_the_way = in_the_way[jam.blame[in_the_way] > 0]
+        mostly_whole = (self._lots[late] == 1).mean() > 0.4
+        self._lots[late] = np.minimum(self._lots[late] * _FIRST_LOTS, _MOST_LOTS)
+        self._lots[in_the_way] = np.maximum(self._lots[in_the_way], _FIRST_LOTS)
         self._ahead = jam.ahead
         if mostly_whole:
             return True
