@@ -99,12 +99,9 @@ class Assembly:
 
     def _documents(self) -> None:
         exported, catalog = self._exported, self._catalog
-        sales, purchases = documents.orders(exported, catalog), documents.purchase_orders(exported, catalog)
-        for name, rows in (("orders", sales), ("purchase_orders", purchases)):
-            if self._has(name):
-                self._supply(name, rows)
-        if self._has("work_orders"):
-            self._supply("work_orders", documents.work_orders(exported, catalog))
+        sales = self._supply_open("orders", documents.orders(exported, catalog), "shipped")
+        purchases = self._supply_open("purchase_orders", documents.purchase_orders(exported, catalog), "received")
+        self._supply_open("work_orders", documents.work_orders(exported, catalog))
         done = documents.transfers(exported, catalog)
         history = {
             "receipts": documents.receipts(exported, done, purchases),
@@ -115,3 +112,11 @@ class Assembly:
                 self._supply(name, stacked(catalog.resolve(name, exported[name]), rows))
             elif len(rows):
                 self._supply(name, rows, "transfers")
+
+    def _supply_open(self, name: str, rows: pl.DataFrame, progress: str | None = None) -> pl.DataFrame:
+        if self._has(name):
+            self._exported.mention(messages.NO_STATUS, self._exported.lacks(name, "status"))
+            if progress:
+                self._exported.mention(messages.NO_PROGRESS, self._exported.lacks(name, progress))
+            self._supply(name, rows)
+        return rows

@@ -115,7 +115,7 @@ class Boms:
             first = rows.filter(by_id).head(1)
             if len(first):
                 problem = f"cites a bill of materials by its database id, which the export of {title} does not have"
-                fix = f"Add the field ID to that export, or export these rows as part of {title}. Rows are never matched by their order."
+                fix = f"Add the field ID to that export, or export these rows as part of {title}."
                 rows = exported.refuse(kind, rows, by_id & pl.col("bom").is_first_distinct(), "bom", problem, fix)
                 rows = rows.with_columns(pl.col(FAULTY) | by_id)
         return exported.refuse(kind, rows, unknown, "bom", f"is not in the export of {title}", "Export it too.")

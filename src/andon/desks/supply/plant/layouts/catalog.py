@@ -55,6 +55,8 @@ class Catalog:
             absent = pl.col(field).is_in([text for text, ids in found.items() if ids[0].casefold() not in known])
             problem = f"is not in the export of {self._exported.title('items')}"
             rows = self._exported.refuse(kind, rows, absent, field, problem, "Export it too, even if it is archived.")
+            # Blanked, so that building the plant does not name the same fault again.
+            rows = rows.with_columns(pl.when(~absent | (kind == "boms")).then(field).alias(field))
         return rows.with_columns(pl.col(field).replace({text: ids[0] for text, ids in found.items() if ids[0] != text}))
 
     def for_each_variant(self, kind: str, rows: pl.DataFrame, *, listed: bool = False) -> pl.DataFrame:

@@ -22,8 +22,7 @@ from andon.desks.supply.plant.tables import PlantTables
 class Exported:
     def __init__(self, layout: Layout, parts: Sequence[TextTable], beside: PlantTables, now: float) -> None:
         """`beside` has the stored tables, replaced by those of our own layout that lie beside the exports."""
-        self.layout, self.beside = layout, beside
-        self.now = now if beside.settings.as_of is None else beside.settings.as_of
+        self.layout, self.beside, self.now = layout, beside, now
         self.notes: list[Message] = []
         self._typed = {
             kind: _typed(kind, own, beside.settings.conventions)
@@ -44,6 +43,10 @@ class Exported:
     def header(self, kind: str, field: str) -> str | None:
         """What the exports call a field, if any of them has it."""
         return next((headers[field] for headers in self._headers(kind).values() if field in headers), None)
+
+    def lacks(self, kind: str, field: str) -> pl.Series:
+        """The files of a kind that have no column for the field."""
+        return pl.Series([file for file, headers in self._headers(kind).items() if field not in headers])
 
     def title(self, kind: str) -> str:
         """The list that the layout has for a kind."""
@@ -86,12 +89,13 @@ class Exported:
             self.notes.append(phrase(count=len(distinct), names=some(distinct)))
 
     def table(self, name: str, rows: pl.DataFrame, kind: str | None = None) -> TypedTable:
-        """One of the plant's tables, which takes over the faults of the kind that its rows came from."""
+        """One of the plant's tables, which takes over its own faults and the notes so far, to be stored with it."""
         kind = kind or name
         frame = completed(TABLES[name], rows.to_dict(), len(rows)).with_columns(pl.col(FAULTY).fill_null(False))
         files = frame[FILE].drop_nulls().unique(maintain_order=True)
-        headers = {file: {} for file in files} | dict(self._headers(kind))
-        return TypedTable(frame, headers, faults=tuple(self._faults.pop(name, ())))
+        headers: dict[str, Mapping[str, str]] = {file: {} for file in files} | dict(self._headers(kind))
+        notes, self.notes = tuple(self.notes), []
+        return TypedTable(frame, headers, notes, tuple(self._faults.pop(name, ())))
 
     @property
     def other_faults(self) -> list[Fault]:

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import polars as pl
 
-from andon.base.tables.finding import _claim
-from andon.base.tables.headers import find_header, missing
+from andon.base.tables.finding import named_for
+from andon.base.tables.headers import find_header
 from andon.base.tables.sheets import Sheet, Sheets
-from andon.base.tables.specs import ROW, Table, name_key
+from andon.base.tables.specs import ROW, Table, missing, name_key
 from andon.desks.supply.plant.layouts.remembered import Remembered, read_remembered
 from andon.desks.supply.plant.specs import HELP_SHEET, TABLES
 from andon.desks.supply.plant.tables import PlantTables
@@ -46,7 +46,7 @@ def read_exports(
 
 
 def _table_named(sheet: Sheet) -> Table | None:
-    claim = _claim(sheet, _BY_NAME)
+    claim = named_for(sheet, _BY_NAME)
     return claim[0] if claim else None
 
 

@@ -123,7 +123,9 @@ class Hours:
         standard, zone = self._layout.calendar, self._exported.beside.settings.zone
         listed = self._lists.get(holidays or "")
         days = (listed and listed.working_days) or read_days(standard["days"])
-        spans = hours or [(read_clock(start), read_clock(end)) for start, end in standard["hours"]]
+        spans: Sequence[tuple[float | None, float | None]] = hours or [
+            (read_clock(start), read_clock(end)) for start, end in standard["hours"]
+        ]
         if days is None or any(None in span for span in spans):
             problem = f"The calendar of the layout {self._layout.name} cannot be read"
             self._exported.fatal.append(Fault(problem, fix="Write days like Mon-Fri, and hours like 08:00."))

@@ -29,6 +29,7 @@ _RULES = (
 _CALENDAR = {"name": "Working week", "days": "Mon-Fri", "hours": [["08:00", "17:00"]]}
 
 # The shape of a file. "*" stands for any key, and a list for a list of that shape.
+_SHAPES: dict[type, str] = {dict: "a table", list: "a list", str: "text in quotation marks", bool: "true or false"}
 _SECTION = {"under": [str], "like": str, "columns": {"*": [str]}}
 _LIST = {"holds": str, "needs": [str], "marks": [str], "constants": {"*": str}, "lines": {"*": _SECTION}} | _SECTION
 _FILE = {
@@ -194,8 +195,7 @@ def _misshapen(value: object, shape: Any, where: str) -> Iterator[str]:
         if not isinstance(value, int | float) or not 0 < value < float("inf"):
             yield f"{where} must be a number above 0"
     elif type(value) is not shape:
-        wanted = {dict: "a table", list: "a list in square brackets"}.get(type(shape))
-        yield f"{where} must be {wanted or ('text in quotation marks' if shape is str else 'true or false')}"
+        yield f"{where} must be {_SHAPES.get(type(shape)) or _SHAPES[shape]}"
 
 
 def mistakes(layout: Layout) -> Iterator[str]:

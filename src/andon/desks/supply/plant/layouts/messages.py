@@ -4,9 +4,10 @@ from andon.base.messages import Phrase
 
 READ_AS = Phrase("supply.layouts.read_as", "Read as exports of {erp}: {files}.")
 FILE_AS = Phrase("supply.layouts.file_as", "{file} ({title})")
+LIST_FOR = Phrase("supply.layouts.list_for", "{title} (for the {table} table)")
 FIELD_LISTS = Phrase("supply.layouts.field_lists", "Not data, but lists of a form's fields: {names}.")
 NOT_EXPORTED = Phrase("supply.layouts.not_exported", "There is no export of: {names}.")
-TAKEN_FROM_EXPORTS = Phrase("supply.layouts.taken", "Taken from the exports, for want of a setting: {settings}.")
+TAKEN_FROM_EXPORTS = Phrase("supply.layouts.taken", "Assumed for these exports, for want of a setting: {settings}.")
 SETTING = Phrase("supply.layouts.setting", "{name} {value}")
 STANDARD_HOURS = Phrase(
     "supply.layouts.standard_hours", "The exports give no hours for {calendar}, which is taken as {days}, {hours}."

@@ -8,8 +8,9 @@ import polars as pl
 from andon.base.errors import Fault
 from andon.base.messages import Message
 from andon.base.tables import messages as table_messages
+from andon.base.tables.asides import without_asides
 from andon.base.tables.grid import EXACT
-from andon.base.tables.headers import TextTable, _overflow, _without_asides, some
+from andon.base.tables.headers import TextTable, overflow, some
 from andon.base.tables.specs import ROW, Column, Kind, Table
 from andon.desks.supply.plant.layouts.kinds import KINDS, OWNER
 from andon.desks.supply.plant.layouts.mapping import Layout
@@ -28,8 +29,8 @@ class Records:
         for claim in match.claims:
             self._claims[claim.section].setdefault(claim.field, []).append(claim)
         body = match.sheet.cells.slice(match.header_index + 1)
-        body, self._skipped = _without_asides(body, *self._as_one_table(), match.header)
-        self._shifted = _overflow(match.sheet, body, match.header)
+        body, self._skipped = without_asides(body, *self._as_one_table(), match.header)
+        self._shifted = overflow(match.sheet, body, match.header)
         self._body, self._flat = self._with_owners(body)
 
     @property
