@@ -11,7 +11,7 @@ from andon.base.columns import Flags, Floats
 from andon.desks.supply.planning.plan import Choices
 from andon.desks.supply.planning.scoring import TOLERANCE_SECONDS
 from andon.desks.supply.plant.model import NONE
-from andon.desks.supply.recovery.bound.queueing import work_spans
+from andon.desks.supply.recovery.bound.queueing import work_ends
 from andon.desks.supply.recovery.bound.reach import Reach
 from andon.desks.supply.recovery.bound.readiness import Readiness
 from andon.desks.supply.recovery.bound.relaxation import Relaxation
@@ -63,7 +63,7 @@ class Outline:
         yield self._turn(np.where(self.late, self.by, self._due))
         if timed:
             yield self._turn(self.ready)
-            for ends in work_spans(self._network, self._loads, self._values, self.lines, self.by)[1:]:
+            for ends in work_ends(self._network, self._loads, self._values, self.lines, self.by):
                 yield self._turn(np.where(np.isnan(ends), self.by, ends))
 
     def _turn(self, times: Floats) -> dict[int, float]:

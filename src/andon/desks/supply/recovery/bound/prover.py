@@ -58,9 +58,8 @@ class Prover:
                 return
             model = Relaxation(self._reach, timed, self._allowance, counting=counting)
             for line in lines.tolist():
-                self._allowance.check()
                 model.add_line(line, self._watched[line])
-            goals = model.close(self._allowance)
+            goals = model.close()
             if (values := self._solve(model, goals)) is not None and not self.standing.proven:
                 self._learn(model, Outline(self._reach, model, values), timed=bool(timed))
 
@@ -110,14 +109,12 @@ class Prover:
 
     def _try(self, buying: Choices, turn: Mapping[int, float], *, timed: bool) -> None:
         standing, plain = self.standing, replace(buying, turn=turn, lots={})
-        for choices in [
-            plain,
-            *(in_small_lots(plain, self._shop.plant.orders.quantity, most) for most in _LOTS if timed),
-        ]:
+        split = [in_small_lots(plain, self._shop.plant.orders.quantity, most) for most in _LOTS if timed]
+        for choices in [plain, *split]:
             if standing.proven or any(choices == earlier for _, earlier in self.tried):
                 continue
             if self._allowance.seconds < len(standing.best.jobs) * _SECONDS_TO_PLAN_A_JOB:
-                self.tried.append((standing.best.score, choices))
+                self.tried.append((standing.best.score, choices))  # left for the caller to judge
                 raise SpentError
             draft = Draft(self._shop, choices)
             self.tried.append((draft.score, choices))

@@ -25,9 +25,9 @@ class _Piece(NamedTuple):
     seconds: float
 
 
-def work_spans(network: Network, loads: dict[int, Load], values: Floats, lines: Ints, by: Floats) -> Floats:
-    """For each line: when the work on its item begins, ends, and would end unbroken. NaN where there is none."""
-    orders, spans = network.plant.orders, np.full((3, len(lines)), np.nan)
+def work_ends(network: Network, loads: dict[int, Load], values: Floats, lines: Ints, by: Floats) -> Floats:
+    """For each line: when the work on its item ends, and when it would if never broken into. NaN for no work."""
+    orders, ends = network.plant.orders, np.full((2, len(lines)), np.nan)
     by_item, queues, hours = defaultdict(list), defaultdict[int, list[_Piece]](list), {}
     for row in np.argsort(by, kind="stable")[: np.isfinite(by).sum()].tolist():
         by_item[int(orders.item[lines[row]])].append(row)
@@ -41,8 +41,8 @@ def work_spans(network: Network, loads: dict[int, Load], values: Floats, lines: 
             hours[load.process.centre] = load.process.hours
     for centre, pieces in queues.items():
         for row, readings in _most_urgent_first(pieces).items():
-            spans[:, row] = hours[centre].time_at(np.array(readings))
-    return spans
+            ends[:, row] = hours[centre].time_at(np.array(readings))
+    return ends
 
 
 def _pieces(load: Load, values: Floats, rows: list[int], needed: Floats, by: Floats) -> Iterator[_Piece]:
@@ -55,11 +55,11 @@ def _pieces(load: Load, values: Floats, rows: list[int], needed: Floats, by: Flo
         yield _Piece(releases[release], deadlines[line], rows[line], seconds)
 
 
-def _most_urgent_first(pieces: list[_Piece]) -> dict[int, tuple[float, float, float]]:
+def _most_urgent_first(pieces: list[_Piece]) -> dict[int, tuple[float, float]]:
     """Works the pieces off, breaking into one whenever a more urgent one comes."""
     coming, clock = sorted(pieces, reverse=True), -inf
     waiting: list[tuple[float, int, float]] = []
-    spans: dict[int, tuple[float, float, float]] = {}
+    ends: dict[int, tuple[float, float]] = {}
     while coming or waiting:
         clock = clock if waiting else max(clock, coming[-1].release)
         while coming and coming[-1].release <= clock:
@@ -68,6 +68,6 @@ def _most_urgent_first(pieces: list[_Piece]) -> dict[int, tuple[float, float, fl
         end = min(clock + seconds, coming[-1].release if coming else inf)
         if end < clock + seconds:
             heappush(waiting, (deadline, row, clock + seconds - end))
-        began, _, unbroken = spans.get(row, (clock, clock, clock))
-        spans[row], clock = (began, end, unbroken + end - clock), end
-    return spans
+        _, unbroken = ends.get(row, (clock, clock))
+        ends[row], clock = (end, unbroken + end - clock), end
+    return ends

@@ -32,6 +32,7 @@ class Cut:
 class Relaxation:
     def __init__(self, reach: Reach, timed: Container[int], allowance: Allowance, *, counting: bool) -> None:
         self._reach, self._scoring, self._orders = reach, reach.network.shop.scoring, reach.network.plant.orders
+        self._allowance = allowance
         self.program = Program(allowance, counting=counting)
         self.materials = Materials(self.program, reach, timed)
         self.shipped: dict[int, Flow] = {}  # for each line: whether it has shipped by each of its times
@@ -45,6 +46,7 @@ class Relaxation:
 
     def add_line(self, line: int, watched: Set[float]) -> None:
         """`watched` are further times at which to ask whether the line has shipped."""
+        self._allowance.check()
         orders, scoring = self._orders, self._scoring
         item, quantity, due = int(orders.item[line]), float(orders.quantity[line]), float(orders.due[line])
         supply, order, rate = self._reach[item], int(orders.number[line]), float(scoring.cost_per_second[line])
@@ -81,10 +83,10 @@ class Relaxation:
         moments: list[float] = thinned(times[(times > after) & (times < until)], _ARRIVALS_FOR_A_LINE).tolist()
         return moments
 
-    def close(self, allowance: Allowance) -> list[Sum]:
+    def close(self) -> list[Sum]:
         """Adds the plant's rules. Returns the firm orders late at each priority, then the orders that never ship."""
-        self.materials.balance(allowance)
-        share_machines(self.program, self.materials.loads.values(), allowance)
+        self.materials.balance(self._allowance)
+        share_machines(self.program, self.materials.loads.values(), self._allowance)
         if (limit := self._reach.network.plant.expedite_limit) < inf:
             self.program.limit(self.materials.spend, limit + HALF_CENT)
         counts = [Sum() for _ in range(len(self._scoring.priorities) + 1)]

@@ -15,7 +15,7 @@ from andon.desks.supply.recovery.bound.standing import Standing
 # What a model can take in, and still be built and solved in a second.
 _LINES_A_SECOND = 2_500
 _POINTS_A_SECOND = 5_000
-# Machines are modelled only for trouble of this size, and with this many lines around it.
+# Machines are modelled only for this many late orders, with this many lines around them.
 _MOST_LATE = 30
 _MOST_ON_MACHINES = 1_000
 
@@ -59,7 +59,7 @@ class Scope:
     def sharing_machines(self) -> Iterator[tuple[Ints, set[int]]]:
         """Ever wider sets of lines, each with the points whose machine time is to count."""
         orders, troubled = self._orders, self._troubled()
-        late = np.intersect1d(troubled, self._standing.best.late)
+        late = np.unique(orders.number[np.intersect1d(troubled, self._standing.best.late)])
         if len(late) > _MOST_LATE or len(troubled) > _MOST_ON_MACHINES or not (centres := self._centres(troubled)):
             return
         by_due = np.argsort(orders.due, kind="stable")[:_MOST_ON_MACHINES]
@@ -73,8 +73,7 @@ class Scope:
             yield np.union1d(lines, self._contested), self._timed(lines)
 
     def competing(self) -> tuple[Ints, dict[int, int]]:
-        """The lines on machines whose order of shipping matters most, first to last, and for each priority how many
-        of their firm orders the bound allows to be late."""
+        """The lines on machines, costliest first, and by priority how many of their firm orders may be late."""
         orders, scoring, standing = self._orders, self._scoring, self._standing
         lines, never = self._on_machines, self._never()
         if standing.counts[-1] > len(never):
