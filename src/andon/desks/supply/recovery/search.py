@@ -12,9 +12,7 @@ from andon.desks.supply.recovery.effort import Effort
 from andon.desks.supply.recovery.improving import improvements
 from andon.desks.supply.recovery.options import Budget, Recovery
 from andon.desks.supply.recovery.trials import Trials
-from andon.desks.supply.recovery.usual import draft_as_usual, plan_as_usual
-
-__all__ = ["plan_as_usual", "recover"]
+from andon.desks.supply.recovery.usual import draft_as_usual
 
 _FIRST_STEPS, _FIRST_SHARE = 60, 0.3
 # A proof is likely only where few orders are in question, so only there does it get much of the time.
