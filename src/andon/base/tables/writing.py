@@ -19,18 +19,28 @@ _FORMULA = r"^'*\s*[=+\-@]"
 _NEGATIVE_NUMBER = r"^-\d+(\.\d+)?$"
 
 
-def write_tables(frames: Mapping[str, pl.DataFrame], path: Path) -> None:
+# A table, or its rows in one or more slices, which keeps a long one out of memory.
+Rows = pl.DataFrame | Iterator[pl.DataFrame]
+
+
+def write_tables(tables: Mapping[str, Rows], path: Path) -> None:
     """A workbook where the path ends in .xlsx, and otherwise a folder of CSV files."""
     if path.suffix.lower() == ".xlsx":
-        write_workbook(frames, path)
+        write_workbook({name: pl.concat(_slices(rows)) for name, rows in tables.items()}, path)
         return
-    for name, frame in frames.items():
-        write_csv(frame, path / f"{name}.csv")
+    for name, rows in tables.items():
+        write_csv(rows, path / f"{name}.csv")
 
 
-def write_csv(frame: pl.DataFrame, path: Path) -> None:
-    with _whole(path) as draft:
-        pl.DataFrame([_csv_column(column) for column in frame]).write_csv(draft, float_scientific=False)
+def write_csv(rows: Rows, path: Path) -> None:
+    with _whole(path) as draft, draft.open("wb") as file:
+        for number, frame in enumerate(_slices(rows)):
+            safe = pl.DataFrame([_csv_column(column) for column in frame])
+            safe.write_csv(file, include_header=number == 0, float_scientific=False)
+
+
+def _slices(rows: Rows) -> Iterator[pl.DataFrame]:
+    return iter([rows]) if isinstance(rows, pl.DataFrame) else rows
 
 
 def write_workbook(

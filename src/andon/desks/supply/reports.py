@@ -17,6 +17,7 @@ SOME_LATE = Phrase(
 NEWLY_LATE = Phrase(
     "supply.report.newly_late", "The delay makes {count} more orders late.", one="The delay makes one more order late."
 )
+NONE_NEWLY_LATE = Phrase("supply.report.none_newly_late", "No order becomes late because of the delay.")
 RECOMMENDED = Phrase("supply.report.recommended", "Recommended: {option}. {quality}")
 PROVEN = Phrase("supply.report.proven", "It is proven to be the best plan.")
 ORDERS_GAP = Phrase(
@@ -159,7 +160,7 @@ def check_view(report: CheckReport) -> View:
     late, total = report.orders_late, report.orders_total
     yield SOME_LATE(count=late, total=total) if late else ALL_ON_TIME(count=total)
     if report.newly_late is not None:
-        yield NEWLY_LATE(count=len(report.newly_late))
+        yield NEWLY_LATE(count=len(report.newly_late)) if report.newly_late else NONE_NEWLY_LATE()
     late_cost = report.late_cost_minor if report.late_cost_minor.minor else None
     sizes = [("Purchases", report.purchases), ("Jobs", report.jobs)]
     yield Facts([*sizes, ("Purchase value", report.purchase_value_minor), ("Late cost", late_cost)])

@@ -19,6 +19,8 @@ def run(arguments: Sequence[str], *, catch_bugs: bool = False) -> int:
 def main() -> None:
     # No command multiplies large matrices, and OpenBLAS's idle threads spin on every core.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Polars frees memory after a delay, by when a plan has piled its own on top.
+    os.environ.setdefault("_RJEM_MALLOC_CONF", "dirty_decay_ms:0,muzzy_decay_ms:0")
     # A plan is millions of small objects with no cycles, which the default threshold would scan again and again.
     gc.set_threshold(200_000, 50, 100)
     for stream in (sys.stdout, sys.stderr):

@@ -1,5 +1,7 @@
 """What a planner should know besides late orders: items that nothing supplies, and orders that rest on overdue ones."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from andon.base.columns import Ints, group_edges, members, starts_run
@@ -24,6 +26,10 @@ def find_unsupplied(draft: Draft, balance: Balance) -> tuple[tuple[Unsupplied, .
         for line, chain in _blocked(attempt, shop.plant.orders.item):
             names = tuple(shop.plant.items.id[chain])
             causes[line] = Cause(CauseKind.NO_SUPPLY, names[-1], names, found[chain[-1]].message)
+    blocking = {cause.subject for cause in causes.values()}
+    for item, finding in found.items():
+        if shop.plant.items.id[item] not in blocking and missing[item] <= shop.safety_stock[item]:
+            found[item] = replace(finding, message=messages.ONLY_SAFETY_STOCK(finding=finding.message))
     return tuple(found.values()), causes
 
 

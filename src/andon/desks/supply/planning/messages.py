@@ -44,3 +44,4 @@ CANNOT_MAKE = Phrase(
     "supply.unsupplied.cannot_make",
     "Nothing can supply {quantity} of {item}: it is to be made, but has no BOM and no routing.",
 )
+ONLY_SAFETY_STOCK = Phrase("supply.unsupplied.only_safety_stock", "{finding} Its safety stock stays short.")
