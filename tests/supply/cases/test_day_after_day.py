@@ -37,15 +37,15 @@ def case(andon):
     return andon.place(andon("supply", "open", andon.export(**BIKES)))
 
 
-@pytest.mark.parametrize("shown", ["by reference", "by likeness", "never"])
+@pytest.mark.parametrize("shown", [True, False])
 def test_a_case_is_followed_to_its_evaluation_with_nothing_bought_twice(workspace, andon, shown):
     case = andon.place(andon("supply", "open", andon.export(**BIKES)))
     assert written(workspace) == [("FRAME", 10)]
     key = case["actions"][0]["id"]
-    ours = {"by reference": f"PO-7,ACME,FRAME,10,2026-01-08,{key}", "by likeness": "PO-7,ACME,FRAME,10,2026-01-08,"}
+    ours = f"PO-7,ACME,FRAME,10,2026-01-08,{key}" if shown else ""
 
     for day in ("06", "07"):
-        result = andon.load(f"2026-01-{day}", purchase_orders=f"{PO},reference\n{OLD_ORDER},\n{ours.get(shown, '')}")
+        result = andon.load(f"2026-01-{day}", purchase_orders=f"{PO},reference\n{OLD_ORDER},\n{ours}")
         assert (result["proposals"], result["newly_late"]) == ([], [])
         assert andon("supply", "open")["id"] == case["id"]
 

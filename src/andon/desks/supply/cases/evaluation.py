@@ -62,7 +62,7 @@ def forecast(stored: StoredPlant, plan: Plan, orders: Collection[str]) -> Foreca
             for row, order in enumerate(lines.order.tolist())
             if order in orders
         ],
-        since=stored.table_times.get("orders", plant.now),
+        since=iso(plant, stored.table_times.get("orders", plant.now)),
         history=[list(each) for each in _shipments(stored.tables, orders)],
     )
 
@@ -78,12 +78,10 @@ def watch(tx: Transaction, sandbox: str, tables: PlantTables) -> list[Case]:
     still_open = _open_orders(tables) if watching else set()
     for case in watching:
         expected = cast(Forecast, _proposal(tx, case).forecast)
-        orders = {line["order"] for line in expected["lines"]}
+        orders, since = {line["order"] for line in expected["lines"]}, instant(expected["since"])
         # A bare date of the day before ends at the very instant at which an export begins.
         reported = Counter(
-            each
-            for each in _shipments(tables, orders)
-            if each.shipped >= expected["since"] + (each.order in still_open)
+            each for each in _shipments(tables, orders) if each.shipped >= since + (each.order in still_open)
         )
         reported -= Counter(Shipment(*each) for each in expected["history"])
         # An export may repeat the shipments of earlier ones, or hold only the latest.

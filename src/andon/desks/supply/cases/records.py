@@ -74,7 +74,7 @@ class ForecastLine(TypedDict):
 
 class Forecast(TypedDict):
     lines: list[ForecastLine]
-    since: float  # earlier shipments are history
+    since: str  # earlier shipments are history
     history: list[list[Any]]  # the shipments of these orders that were already known
 
 
