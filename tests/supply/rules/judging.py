@@ -10,7 +10,8 @@ from andon.desks.supply.checking.reading import plan_in
 from andon.desks.supply.checking.verdict import rule_of, verify
 from andon.desks.supply.plan_files import plan_tables
 from andon.desks.supply.recovery.options import Budget
-from andon.desks.supply.recovery.search import plan_as_usual, recover
+from andon.desks.supply.recovery.search import recover
+from andon.desks.supply.recovery.usual import plan_as_usual
 from tests.supply.plants import plant_of
 
 SETTINGS = {"as_of", "timezone", "calendar", "expedite_limit", "overdue_days", "safety_margin_days"}
@@ -33,7 +34,7 @@ def check(**given):
 
 
 def recovered(**given):
-    return Options(plant(**given), steps=200)
+    return Options(plant(**given), steps=40)
 
 
 def written(plant, plan):

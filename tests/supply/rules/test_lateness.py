@@ -26,10 +26,10 @@ def test_a_late_order_names_the_busy_work_centre():
     plan = check(
         bom=CHAIN,
         stock="item,quantity | B,100",
-        routings="item,work_center,run_minutes | A,PACK,1 | SUB,MILL,60 | OTHER,MILL,60",
+        routings="item,work_center,run_minutes | A,PACK,0 | SUB,MILL,60 | OTHER,MILL,60",
         orders="order,item,quantity,due,priority | BIG,OTHER,48,2026-01-06,1 | SO,A,5,2026-01-07T02:00,2",
     )
-    assert (plan.late, plan.ships["SO"]) == ({"SO": ("work_center", "MILL")}, "01-07 05:05")
+    assert (plan.late, plan.ships["SO"]) == ({"SO": ("work_center", "MILL")}, "01-07 05:00")
 
 
 def test_an_order_that_is_too_large_for_an_idle_machine_blames_production_time():

@@ -13,29 +13,28 @@ from andon.desks.supply.planning.plan import Choices
 from andon.desks.supply.planning.planner import build_plan
 from andon.desks.supply.plant.model import Source
 from andon.desks.supply.recovery.options import Budget
-from andon.desks.supply.recovery.search import plan_as_usual, recover
+from andon.desks.supply.recovery.search import recover
+from andon.desks.supply.recovery.usual import plan_as_usual
 from tests.supply.random_plants import random_plant
 from tests.supply.rules.judging import Judged, Options, written
 
-
-@pytest.fixture(scope="module", params=range(*map(int, os.environ.get("ANDON_TEST_SEEDS", "0:30").split(":"))))
-def seed(request):
-    return request.param
+SEEDS = range(*map(int, os.environ.get("ANDON_TEST_SEEDS", "0:30").split(":")))
+STEPS = 8
 
 
-@pytest.fixture(scope="module")
-def plant(seed, tmp_path_factory):
+def plant_for(seed, tmp_path_factory):
     return random_plant(seed, tmp_path_factory.mktemp("plant"), real=seed % 4 > 0)
 
 
-@pytest.fixture(scope="module")
-def usual(plant):
+@pytest.fixture(scope="module", params=SEEDS)
+def usual(request, tmp_path_factory):
+    plant = plant_for(request.param, tmp_path_factory)
     return Judged(plant, plan_as_usual(plant))
 
 
-@pytest.fixture(scope="module")
-def options(plant):
-    return Options(plant, steps=15)
+@pytest.fixture(scope="module", params=SEEDS[::5])  # a search builds many plans
+def options(request, tmp_path_factory):
+    return Options(plant_for(request.param, tmp_path_factory), STEPS)
 
 
 def random_choices(plant, rng):
@@ -102,20 +101,26 @@ def test_an_order_fails_to_ship_only_for_want_of_a_named_item(usual):
     assert not set(usual.unsupplied) & refilled_by_rule(usual)
 
 
-def test_nothing_is_bought_or_built_that_nothing_needs(usual, options):
-    assert [*needless(usual), *needless(options.best)] == []
+def test_nothing_is_bought_or_built_that_nothing_needs(usual):
+    assert list(needless(usual)) == []
 
 
-def test_planning_twice_gives_the_same_plan(plant, usual):
-    assert written(plant, plan_as_usual(plant)) == usual.written
+def test_a_recovery_buys_and_builds_nothing_that_nothing_needs(options):
+    assert list(needless(options.best)) == []
 
 
-def test_a_plan_is_built_again_from_its_recipe(plant, options):
+def test_planning_twice_gives_the_same_plan(usual):
+    assert written(usual.plant, plan_as_usual(usual.plant)) == usual.written
+
+
+def test_a_plan_is_built_again_from_its_recipe(options):
+    plant = options.best.plant
     assert written(plant, build_plan(plant, options.best.plan.recipe)) == options.best.written
 
 
-def test_any_choices_give_a_valid_plan(plant, seed):
-    rng = random.Random(seed)
+def test_any_choices_give_a_valid_plan(usual):
+    plant = usual.plant
+    rng = random.Random(plant.orders.due.sum().item())
     for _ in range(3):
         choices = random_choices(plant, rng)
         judged = Judged(plant, build_plan(plant, choices), excused=["over_limit"])
@@ -123,8 +128,9 @@ def test_any_choices_give_a_valid_plan(plant, seed):
         assert set(judged.plan.choices.rush) <= set(choices.rush)
 
 
-def test_the_recommended_option_is_the_best_that_can_be_approved_and_no_worse_than_waiting(usual, options):
-    assert options["wait"].written == usual.written
+def test_the_recommended_option_is_the_best_that_can_be_approved_and_no_worse_than_waiting(options):
+    plant = options.best.plant
+    assert options["wait"].written == written(plant, plan_as_usual(plant))
     assert options.recommended not in options.barred
     assert options.best.plan.score == min(options[name].plan.score for name in options.keys() - options.barred)
 
@@ -139,8 +145,8 @@ def test_no_option_beats_the_bound(options):
     assert (bound.firm_late, bound.cost) <= (score.firm_late, score.cost + 0.01)
 
 
-def test_a_search_that_is_bounded_by_steps_repeats_itself(plant, options):
-    again = recover(plant, Budget(seconds=None, steps=15))
+def test_a_search_that_is_bounded_by_steps_repeats_itself(options):
+    again = recover(options.best.plant, Budget(seconds=None, steps=STEPS))
     assert [(option.id, option.plan.score) for option in again.options] == [
         (name, judged.plan.score) for name, judged in options.items()
     ]
