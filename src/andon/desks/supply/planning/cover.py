@@ -56,6 +56,11 @@ class Shortage:
         self.needed = [0] * len(self.starts)
         self.ends = lot_times[-1]  # when there is enough for all needs without any of these ways
 
+    @property
+    def worth_waiting_until(self) -> float:
+        """With no end to the shortage, a need can still wait for the last offer, which may be the cheapest."""
+        return self.ends if self.ends < inf else self.starts[-2]
+
     def period(self, time: float) -> int:
         return bisect_right(self.starts, time) - 1
 

@@ -151,7 +151,7 @@ class Moves:
             return None
         shortages = draft.shortages()
         steps = [shortages.by_item[item].starts[period + 1] for item, period, _ in shortages.claims]
-        wait = np.minimum(steps, self._shop.last_turn) - shortages.time
+        wait = np.nan_to_num(np.array(steps) - shortages.time, posinf=0)
         line = draft.allotment.goals.line[draft.task_goal[shortages.task]]
         wait = greatest(line, wait * (self._random.random(len(wait)) < 0.6), len(self._due) + 1, 0)[lines]
         return replace(

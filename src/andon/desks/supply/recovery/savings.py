@@ -27,8 +27,7 @@ class Savings:
         self._shortages = shortages = draft.shortages()
         line = draft.allotment.goals.line[draft.task_goal[shortages.task]]
         self._item, _, self._quantity = np.array(shortages.claims, dtype=np.int64).reshape(-1, 3).T
-        # With nothing to wait for, an order can still wait for the cheapest offer.
-        ends = np.array([min(shortages.by_item[item].ends, shop.last_turn) for item in self._item.tolist()])
+        ends = np.array([shortages.by_item[item].worth_waiting_until for item in self._item.tolist()])
         self._delay = greatest(line, ends - shortages.time, lines + 1, 0)[:lines]
         self._number = np.append(plant.orders.number, NONE)[line]
 

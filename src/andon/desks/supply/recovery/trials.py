@@ -65,8 +65,4 @@ def within(eager: Draft, limit: float) -> Draft:
         if draft.extra_spend <= limit:
             break
         aim = max(aim - (draft.extra_spend - limit) / 2, 0) if np.isfinite(aim) else aim
-    return (
-        min(draft, eager, key=lambda each: (each.extra_spend > limit, each.score))
-        if eager.extra_spend <= limit
-        else draft
-    )
+    return eager if eager.extra_spend <= limit and (draft.extra_spend > limit or eager.score < draft.score) else draft

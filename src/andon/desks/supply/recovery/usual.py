@@ -1,5 +1,6 @@
 """The plan that spends nothing extra: what `check` shows, and what waiting means."""
 
+from dataclasses import replace
 from itertools import islice
 
 from andon.desks.supply.planning.draft import Draft
@@ -32,4 +33,6 @@ def draft_as_usual(shop: Shop) -> Draft:
     trials = Trials(first)
     for _ in islice(improvements(trials, first), steps):
         pass
-    return trials.best.thrifty
+    # More lots and another sequence are not worth it for orders that stay late and cost no less.
+    saves = replace(trials.score, late_days=0) < replace(first.score, late_days=0)
+    return trials.best.thrifty if saves else first

@@ -1,0 +1,130 @@
+from collections import Counter
+
+import pytest
+
+from andon.desks.supply.planning.balance import Origin
+from andon.desks.supply.planning.pegging import peg
+from andon.desks.supply.recovery.options import Budget
+from andon.desks.supply.recovery.search import recover
+from tests.supply.plants import ORANGE, plant_of
+from tests.supply.rules.judging import Options, check, plant
+
+
+def rows(header, lines):
+    return " | ".join([header, *lines])
+
+
+def ten_short_parts(**settings):
+    """Order n needs part n, which is 30 days away or, for a fee of 10 x n, one day."""
+    numbers = range(1, 11)
+    offers = [line for n in numbers for line in (f"slow{n},S,P{n},30,1,0", f"fast{n},F,P{n},1,1,{10 * n}")]
+    return plant(
+        offers=rows("offer,supplier,item,lead_days,unit_price,expedite_fee", offers),
+        orders=rows("order,item,quantity,due", [f"SO{n},P{n},1,2026-01-10" for n in numbers]),
+        **settings,
+    )
+
+
+def figures(options):
+    return {name: (judged.plan.extra_spend, judged.plan.orders_late) for name, judged in options.items()}
+
+
+def test_options_run_from_spending_nothing_to_saving_all():
+    # A fifth of 550 buys the four cheapest (100), and half of it the six cheapest (210).
+    options = Options(ten_short_parts(), steps=20)
+    assert figures(options) == {"wait": (0, 10), "low-spend": (100, 6), "half-spend": (210, 4), "best": (550, 0)}
+
+
+def test_what_the_limit_rules_out_is_still_shown():
+    options = Options(ten_short_parts(expedite_limit=60), steps=20)
+    assert (figures(options)[options.recommended], figures(options)["save-all"]) == ((60, 7), (550, 0))
+    assert options.barred == {"save-all"}
+
+
+def test_an_offer_that_comes_too_late_to_help_says_so():
+    options = Options(
+        plant(
+            purchase_orders="po,supplier,item,quantity,promised | PO1,S,B,5,2026-01-15",
+            offers="offer,supplier,item,lead_days,unit_price,expedite_fee | slow,F,B,20,1,5",
+            orders="order,item,quantity,due | SO,B,5,2026-01-08",
+        ),
+        steps=20,
+    )
+    assert (options.recommended, options["slow"].bought) == ("wait", [])
+    assert "helps no order" in options.reasons("slow")
+
+
+def test_one_long_job_gives_way_to_several_short_ones():
+    # By due date BIG runs for 20 hours and all four of the others are late.
+    small = [f"S{n},A,1,2026-01-05T21:00" for n in range(4)]
+    plan = check(
+        routings="item,work_center,run_minutes | A,MILL,120 | B,MILL,1200",
+        orders=rows("order,item,quantity,due", ["BIG,B,1,2026-01-05T20:00", *small]),
+    )
+    assert set(plan.late) == {"BIG"}
+
+
+def test_under_overload_the_last_priority_takes_the_lateness():
+    # Three hours of work fall due every two hours, a third of it at each priority.
+    due = [f"2026-01-{6 + 2 * n // 24:02}T{2 * n % 24:02}:00" for n in range(200)]
+    orders = [f"P{priority}-{n},A,1,{time},{priority}" for n, time in enumerate(due) for priority in (1, 2, 3)]
+    plan = check(
+        routings="item,work_center,run_minutes | A,MILL,60", orders=rows("order,item,quantity,due,priority", orders)
+    )
+    late = Counter(order[:2] for order in plan.late)
+    # 422 hours are open before the last due date, so 178 of the 600 are late at best.
+    assert set(late) == {"P3"}
+    assert 178 <= late["P3"] <= 195
+
+
+def test_jobs_share_a_set_up_when_the_work_centre_needs_it():
+    # Each day has a 30-hour set-up and a 6-hour run falling due.
+    orders = [f"SO{day},A,1,2026-01-{day:02}" for day in range(8, 31)]
+    plan = check(
+        routings="item,work_center,run_minutes,setup_minutes | A,MILL,360,1800",
+        orders=rows("order,item,quantity,due", orders),
+    )
+    assert (plan.late, plan.made) == ({}, {"A": 23})
+    assert len(plan.jobs) < 23
+
+
+def test_needs_within_a_week_are_bought_together():
+    plan = check(
+        offers="supplier,item,lead_days,unit_price | S,B,2,1",
+        orders=rows("order,item,quantity,due", [f"SO{day},B,{day},2026-01-{day}" for day in (10, 12, 16, 25)]),
+    )
+    assert plan.bought == [("B", 38), ("B", 25)]
+
+
+def test_parts_shared_at_every_level_do_not_multiply_the_jobs():
+    # Forty levels, each of two items that both use the next two: 2^39 paths.
+    bom = [f"{a}{level},{b}{level + 1},0.5" for level in range(40) for a in "LR" for b in "LR"]
+    plan = check(
+        items=rows("item,uom", [f"{side}{level},kg" for level in range(41) for side in "LR"]),
+        bom=rows("parent,component,quantity", bom),
+        stock="item,quantity | L40,1000 | R40,1000",
+        orders="order,item,quantity,due | SO,L0,1024,2026-01-20",
+    )
+    assert plan.late == {}
+    assert len(plan.jobs) < 2000
+
+
+@pytest.mark.parametrize("budget", [Budget(seconds=0), Budget(seconds=None, steps=0)])
+def test_with_no_budget_there_is_still_an_answer(budget):
+    assert recover(plant_of(**ORANGE), budget).recommended == "economy"
+
+
+def test_the_search_reports_its_progress():
+    seen = []
+    recover(ten_short_parts(expedite_limit=60), Budget(seconds=None, steps=20), lambda *report: seen.append(report))
+    shares = [done for _, done, _ in seen]
+    assert shares == sorted(shares)
+    assert 0 < shares[-1] <= 1
+
+
+def test_pegging_says_what_serves_each_order():
+    model = plant_of(**ORANGE)
+    pegs = peg(model, recover(model, Budget(seconds=None, steps=5)).best.plan)
+    parts = pegs.take(model.items.id[pegs.item] == "CTRL-01")
+    served = zip(model.orders.order[parts.line], map(Origin, parts.origin), parts.quantity, strict=True)
+    assert list(served) == [("WR-104", Origin.STOCK, 4), ("SO-208", Origin.STOCK, 2), ("SO-208", Origin.PURCHASE, 6)]
