@@ -245,3 +245,22 @@ def test_submitted_receipts_give_what_was_accepted_and_when(erpnext):
     )
     ((po, quantity, received),) = rows(loaded, "receipts", "po", "quantity", "received")
     assert (po, quantity, when(loaded, received)) == ("P1", 40, "2026-01-02 09:05")
+
+
+def test_lines_with_bare_headers_keep_their_own_orders(erpnext):
+    sales = "ID,Customer,Item Code,Qty,Delivery Date\nS1,Acme,A,1,2026-01-20\nS2,Acme,A,2,2026-01-20"
+    assert rows(erpnext(sales=sales), "orders", "order") == ["S1", "S2"]
+
+
+def test_a_stock_list_with_many_of_an_items_fields_is_still_stock(erpnext):
+    stock = "ID,Item Code,Item Name,Warehouse,Actual Qty,Stock UOM,Valuation Rate\nx1,B,Seal,Stores,4,Nos,2"
+    assert rows(erpnext(stock=stock), "stock", "item", "quantity") == [("B", 4)]
+
+
+def test_submitted_supplier_quotations_are_offers(erpnext):
+    loaded = erpnext(
+        quotations="""ID,Supplier,Status,Item Code (Items),Quantity (Items),Rate (Items),Supplier Lead Time (days) (Items)
+        Q1,V,Submitted,B,50,1.5,3
+        Q2,W,Expired,B,50,1,3"""
+    )
+    assert rows(loaded, "offers", "supplier", "min_quantity", "lead_days") == [("V", 50, 3)]

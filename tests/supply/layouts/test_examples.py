@@ -13,7 +13,7 @@ from andon.base.operations import Caller
 from andon.base.tables.writing import write_workbook
 from andon.desks.supply.plan_files import plan_tables
 from andon.desks.supply.plant.loading import load_plant
-from andon.desks.supply.recovery.search import plan_as_usual
+from andon.desks.supply.recovery.usual import plan_as_usual
 from andon.desks.supply.stored.current import stored_plant
 from tests.supply.layouts.exports import EXAMPLES
 from tests.supply.layouts.lamps import lamps

@@ -38,9 +38,11 @@ def test_a_folder_of_our_own_tables_parses_no_mapping(tmp_path, data_dir, monkey
 
 def test_our_own_tables_with_headers_like_an_erps_stay_ours(tmp_path):
     items = "Item Code,Item Name,Safety Stock,Lead days,Colour\nPUMP-A,Pump,0,3,red\nCTRL-01,Controller,1,,"
-    folder = write_plant(tmp_path, **ORANGE | {"items": items, "contacts": "Name,Phone\nGate,12"})
+    folder = write_plant(tmp_path, **ORANGE | {"items": items, "contacts": "Name,Email\nGate,gate@x.example"})
+    (folder / "last month.csv").write_text("Product,Location,Quantity\nCTRL-01,A1,99\n")
     loaded = load_plant(folder, now=AS_OF)
     assert rows(loaded, "items", "lead_days") == [3, None]
+    assert rows(loaded, "stock", "quantity") == [6]
     assert "calendar" not in loaded.tables.settings.stated
 
 

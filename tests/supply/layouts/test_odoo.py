@@ -3,7 +3,7 @@
 import pytest
 
 from andon.desks.supply.plant.model import Source
-from tests.supply.layouts.exports import rows, said, when
+from tests.supply.layouts.exports import ODOO, rows, said, when
 
 HOUR = 3600
 
@@ -336,3 +336,22 @@ def test_finished_transfers_are_receipts_or_shipments_but_returns_are_neither(od
     )
     assert rows(loaded, "receipts", "po", "supplier") == [("P1", "V")]
     assert rows(loaded, "shipments", "order") == ["S0"]
+
+
+def test_rows_that_only_continue_a_field_which_is_not_read_are_no_records(odoo):
+    loaded = odoo(products="Internal Reference,Name,Customer Taxes\nA,Pump,19%\n,,Recycling levy")
+    assert rows(loaded, "items", "item") == ["A"]
+
+
+def test_a_spreadsheet_error_is_not_a_line_with_no_quantity(odoo):
+    (fault,) = odoo.faults(sales=ODOO["sales"].removesuffix("5") + "#DIV/0!")
+    assert "column Order Lines/Quantity: '#DIV/0!'" in fault
+
+
+def test_an_empty_file_among_exports_is_refused(odoo):
+    assert odoo.faults(purchases="") == ["x02.csv: The file is empty. Export it again, or remove it."]
+
+
+def test_the_latest_of_the_dated_rates_counts(odoo):
+    rates = "Date,Currency,Company Rate\n2026-02-01,USD,4\n2026-01-01,USD,1.25\n2025-01-01,USD,2"
+    assert rows(odoo(rates=rates, company="Company Name,Currency\nWorks,EUR"), "rates", "rate") == [0.8]

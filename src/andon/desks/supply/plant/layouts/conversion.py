@@ -148,7 +148,8 @@ def _lacking_columns(match: Match) -> Iterator[Fault]:
         labels = section.columns[field]
         label = next((label for label in labels if label[:1].isupper()), labels[0])
         kind = section.kind or export_list.lines[0].kind
-        fix = f'Export the field {label} too. If it has another header, run: andon supply map "HEADER" {kind}.{field}'
+        command = f'andon supply map "HEADER" {kind}.{field}'
+        fix = f"Export the field {label} too, or remove the file. If the field has another header, run: {command}"
         problem = f"It looks like the {export_list.title} list of {match.layout.title}, but has no column for {field}"
         yield Fault(problem, match.sheet.file, match.sheet.cells[ROW][match.header_index], fix=fix)
 

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from andon.base.tables.specs import FILE
+from andon.base.tables.specs import FAULTY, FILE
 from andon.desks.supply.plant.layouts import messages
 from andon.desks.supply.plant.layouts.catalog import Catalog
 from andon.desks.supply.plant.layouts.exported import Exported, stacked
@@ -43,7 +43,7 @@ def purchase_orders(exported: Exported, catalog: Catalog) -> pl.DataFrame:
 
 def _lines(exported: Exported, catalog: Catalog, kind: str, rows: pl.DataFrame) -> pl.DataFrame:
     rows = exported.leave_out(kind, rows, pl.col("drop_shipped"), messages.DROP_SHIPPED)
-    rows = exported.leave_out(kind, rows, pl.col("quantity") <= 0, messages.NO_QUANTITY)
+    rows = exported.leave_out(kind, rows, (pl.col("quantity") <= 0) & ~pl.col(FAULTY), messages.NO_QUANTITY)
     rows = rows.with_columns(status=pl.when(pl.col("finished") & _OPEN).then(pl.lit("closed")).otherwise("status"))
     rows = catalog.resolve(kind, rows)
     return exported.leave_out(kind, rows, catalog.fact("type") == "service", messages.SERVICE)
@@ -80,9 +80,7 @@ def transfers(exported: Exported, catalog: Catalog) -> pl.DataFrame:
     is_return = layout.meanings("transfers", "order", rows["order"]).is_not_null() | rows["is_return"]
     rows = rows.with_columns(direction=pl.coalesce(*told, "direction"), is_return=is_return, order=_number("order"))
     inward, outward = pl.col("direction") == "in", (pl.col("direction") == "out") & pl.col("order").is_not_null()
-    unfinished = pl.col("status").ne("done") | (
-        pl.col("status").is_null() & pl.col("done").is_null() & ~pl.col("_faulty")
-    )
+    unfinished = pl.col("status").ne("done") | (pl.col("status").is_null() & pl.col("done").is_null() & ~pl.col(FAULTY))
     for unwanted, why in (
         (pl.col("is_return") | (pl.col("status") == "return"), messages.RETURN),
         (unfinished, messages.NOT_DONE),

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
+from andon.base.errors import Fault
 from andon.base.tables.finding import named_for
 from andon.base.tables.headers import find_header
 from andon.base.tables.sheets import Sheet, Sheets
@@ -38,11 +39,23 @@ def read_exports(
     from andon.desks.supply.plant.layouts.recognition import recognise
 
     scores = {sheet: known for sheet, (known, _) in doubtful.items()}
-    matches = recognise(scores, load_layouts(data_dir), remembered, after_exports=after_exports)
+    sound = [own for sheet, own in as_ours.items() if sheet not in doubtful or doubtful[sheet][1]]
+    own_tables = {table.name for table in map(_table_named, sound) if table} - {"settings"}
+    matches = recognise(scores, load_layouts(data_dir), remembered, own_tables=own_tables, after_exports=after_exports)
     if not matches:
         return read_own(rest(), {})
     conversion = Conversion(matches, stored or PlantTables())
-    return conversion.added_to(read_own(rest([match.sheet.file for match in matches]), conversion.zone), now)
+    tables = conversion.added_to(read_own(rest([match.sheet.file for match in matches]), conversion.zone), now)
+    return replace(tables, fatal=(*tables.fatal, *_unreadable(sheets)))
+
+
+def _unreadable(sheets: Sheets) -> list[Fault]:
+    """Exports have any names, so a file whose headers cannot be seen may be one of them."""
+    return [
+        sheet.fault or Fault("The file is empty", sheet.file, fix="Export it again, or remove it.")
+        for sheet in sheets.sheets
+        if not sheet.top and sheet.file.lower().endswith((".csv", ".tsv")) and not _table_named(sheet)
+    ]
 
 
 def _table_named(sheet: Sheet) -> Table | None:

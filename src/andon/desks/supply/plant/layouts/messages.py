@@ -4,6 +4,7 @@ from andon.base.messages import Phrase
 
 READ_AS = Phrase("supply.layouts.read_as", "Read as exports of {erp}: {files}.")
 FILE_AS = Phrase("supply.layouts.file_as", "{file} ({title})")
+FLAT = Phrase("supply.layouts.flat", "Rows of {file} that repeat a record's own cells are read as one record.")
 LIST_FOR = Phrase("supply.layouts.list_for", "{title} (for the {table} table)")
 FIELD_LISTS = Phrase("supply.layouts.field_lists", "Not data, but lists of a form's fields: {names}.")
 NOT_EXPORTED = Phrase("supply.layouts.not_exported", "There is no export of: {names}.")

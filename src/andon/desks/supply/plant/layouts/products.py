@@ -42,7 +42,9 @@ def _source(exported: Exported, catalog: Catalog, rows: pl.DataFrame, offered: p
         pl.col("item").is_in(texts["item"].filter(meanings == word).implode()) for word in ("make", "buy")
     )
     has_bill, has_offer = pl.col("bill").is_not_null(), pl.col("item").is_in(offered.implode())
-    by_type = pl.col("type").is_in(["consumable", "service"]).fill_null(False)
+    # Where no product is of the storable type, Odoo's word for a consumable stands for all goods.
+    unstocked = ["consumable", "service"] if "stocked" in rows["type"] else ["service"]
+    by_type = pl.col("type").is_in(unstocked).fill_null(False)
     untracked = pl.coalesce(~pl.col("tracked"), by_type)
     exported.mention(messages.NO_BILL, rows.filter(to_make & ~has_bill & ~has_offer & ~untracked)["item"])
     is_kit = (pl.col("bill") == "kit") | (

@@ -1,8 +1,9 @@
 """Decides by its headers which list of which ERP a sheet holds."""
 
 import re
+import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from itertools import product
 
@@ -10,16 +11,16 @@ import polars as pl
 
 from andon.base.tables.grid import Sheet
 from andon.base.tables.specs import ROW, name_key
-from andon.desks.supply.plant.layouts.kinds import KINDS
 from andon.desks.supply.plant.layouts.mapping import ExportList, Layout, Section
 from andon.desks.supply.plant.layouts.remembered import Remembered
 
 Path = tuple[str, ...]  # a header's parts, from the record to the field, as they are compared
 
-_CHILD_IN_BRACKETS = re.compile(r"(.+) \(([^()]+)\)")
+REMEMBERED = (-1,)  # the rank of a header that the user has mapped
+
+_CHILD_IN_BRACKETS = re.compile(r"(.+)\(([^()]+)\)")
 _LONGEST_HEADER = 150
 _DEEPEST_PATH = 4
-_TELLING = 4  # headers
 
 
 @dataclass(frozen=True, order=True)
@@ -68,11 +69,18 @@ class Match:
 
     @property
     def score(self) -> tuple[int, int]:
-        return len(self.positions), -len(self.lacking)
+        """Many lists have an item's code and name, so the fields that a list cannot do without count twice."""
+        met = len(self.export_list.needs) - len(self.lacking)
+        return len(self.positions) + met - len(self.lacking), met
 
 
 def recognise(
-    sheets: Mapping[Sheet, int], layouts: Sequence[Layout], remembered: Remembered, *, after_exports: bool
+    sheets: Mapping[Sheet, int],
+    layouts: Sequence[Layout],
+    remembered: Remembered,
+    *,
+    own_tables: Set[str],
+    after_exports: bool,
 ) -> list[Match]:
     """Each sheet comes with the number of its headers that fit a table of ours, which an ERP's list must beat."""
     recognisers = [_Recogniser(layout, remembered) for layout in layouts]
@@ -80,13 +88,23 @@ def recognise(
         sheet: [match for each in recognisers for match in each.matches(_with_one_header(sheet))] for sheet in sheets
     }
     best = {sheet: max(matches, key=lambda match: match.score) for sheet, matches in readings.items() if matches}
-    sure = [match for sheet, match in best.items() if len(match.positions) > sheets[sheet] and not match.lacking]
+    sure = [
+        match for sheet, match in best.items() if len(match.positions) > sheets[sheet] and _tells(match, own_tables)
+    ]
     if not sure and not after_exports:
-        # Among our own tables, a sheet that is only somewhat like an export is more likely a faulty table or a note.
-        return [match for sheet, match in best.items() if not sheets[sheet] and len(match.positions) >= _TELLING]
+        return []
     usual = Counter(match.layout for match in sure)
-    chosen = {sheet: max(readings[sheet], key=lambda m: (m.score, usual[m.layout])) for sheet in best}
+    chosen = {sheet: max(readings[sheet], key=lambda match: (match.score, usual[match.layout])) for sheet in best}
     return [match for sheet, match in chosen.items() if len(match.positions) >= sheets[sheet] + bool(match.lacking)]
+
+
+def _tells(match: Match, own_tables: Set[str]) -> bool:
+    """Whether it shows the folder to hold exports. Beside our own tables, a list of contacts or a backup must not."""
+    if any(claim.headed for claim in match.claims):
+        return True
+    if not own_tables:
+        return not match.lacking or len(match.positions) > 3
+    return not match.lacking and len(match.positions) > (2 if own_tables.isdisjoint(match.export_list.kinds) else 4)
 
 
 class _Recogniser:
@@ -155,13 +173,13 @@ def _fixed_claim(export_list: ExportList, kind: str, field: str, headed: bool) -
     """A remembered header outranks the layout's own. It is the record's unless it can only be a line's."""
     number, section = next((n, section) for n, section in enumerate(export_list.sections) if section.kind == kind)
     record = export_list.record
-    of_line = headed or (field in section.columns and field not in record.columns) or record.kind in KINDS
-    return Claim((-1,), 0, number if of_line else 0, field, headed=True)
+    of_line = headed or (field in section.columns and field not in record.columns) or bool(record.kind)
+    return Claim(REMEMBERED, 0, number if of_line else 0, field, headed=True)
 
 
 def _settled(claims: Sequence[Claim]) -> list[Claim]:
     """Best first. Where some headers name their child rows, a bare header is not those rows'."""
-    headed = {claim.section for claim in claims if claim.section and claim.headed and claim.rank != (-1,)}
+    headed = {claim.section for claim in claims if claim.section and claim.headed and claim.rank != REMEMBERED}
     return sorted({claim for claim in claims if claim.headed or claim.section not in headed})
 
 
@@ -175,6 +193,7 @@ def _path(label: str) -> Path:
 
 def _splittings(header: str) -> list[Path]:
     """A child's field is headed "Lines/Quantity", "Quantity (Lines)" or "lines.quantity"."""
+    header = unicodedata.normalize("NFKC", header)
     paths = [_path(header)]
     if bracketed := _CHILD_IN_BRACKETS.fullmatch(header):
         paths.append((_key(bracketed[2]), _key(bracketed[1])))

@@ -1,7 +1,7 @@
 """Splits a recognised sheet into records and their child rows, as text under our own field names."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import polars as pl
 
@@ -12,9 +12,10 @@ from andon.base.tables.asides import without_asides
 from andon.base.tables.grid import EXACT
 from andon.base.tables.headers import TextTable, overflow, some
 from andon.base.tables.specs import ROW, Column, Kind, Table
+from andon.desks.supply.plant.layouts import messages
 from andon.desks.supply.plant.layouts.kinds import KINDS, OWNER
 from andon.desks.supply.plant.layouts.mapping import Layout
-from andon.desks.supply.plant.layouts.recognition import Claim, Match
+from andon.desks.supply.plant.layouts.recognition import REMEMBERED, Claim, Match
 
 _WORDED = (Kind.WORD, Kind.FLAG, Kind.DAYS)
 _NUMERIC = (Kind.NUMBER, Kind.WHOLE, Kind.MONEY)
@@ -51,6 +52,8 @@ class Records:
         file, used = self._match.sheet.file, self._match.positions
         if unused := [text for position, text in enumerate(self._match.header) if text and position not in used]:
             yield table_messages.IGNORED_COLUMNS(count=len(unused), file=file, columns=some(unused))
+        if self._flat:
+            yield messages.FLAT(file=file)
         if self._skipped:
             yield table_messages.SKIPPED_ROWS(count=len(self._skipped), file=file, rows=some(self._skipped))
 
@@ -83,16 +86,18 @@ class Records:
 
     def _with_owners(self, body: pl.DataFrame) -> tuple[pl.DataFrame, bool]:
         """Also says whether the sheet is flat: it repeats a record's cells on each of its rows."""
-        of_lines = {claim.position for claim in self._match.claims if claim.section}
-        own = sorted({str(c.position) for c in self._match.claims if c.position not in of_lines and c.rank != (-1,)})
-        if not own or not of_lines:
-            return body.with_columns(pl.col(ROW).alias(OWNER)), False
-        begins = body.select(pl.any_horizontal(pl.col(own).is_not_null())).to_series()
+        claims = self._match.claims
+        # Child rows of a field that is not read, such as taxes, have nothing in the columns that are.
+        body = body.filter(_any_filled(self._match.positions))
+        of_lines = {claim.position for claim in claims if claim.section}
+        own = {claim.position for claim in claims if claim.position not in of_lines and claim.rank != REMEMBERED}
+        begins = body.select(_any_filled(own)).to_series() if own and of_lines else pl.Series([True])
         if not begins.all():
-            return body.with_columns(
-                pl.when(begins).then(ROW).forward_fill().fill_null(pl.col(ROW)).alias(OWNER)
-            ), False
-        owned = body.with_columns(pl.col(ROW).first().over(own).alias(OWNER))
+            owner = pl.when(begins).then(ROW).forward_fill().fill_null(pl.col(ROW))
+            return body.with_columns(owner.alias(OWNER)), False
+        if not own or not self._list.record.kind or not any(claim.section and claim.headed for claim in claims):
+            return body.with_columns(pl.col(ROW).alias(OWNER)), False
+        owned = body.with_columns(pl.col(ROW).first().over([str(position) for position in own]).alias(OWNER))
         return owned, not owned[OWNER].equals(owned[ROW])
 
     def _cells(self, section: int) -> dict[str, pl.Expr]:
@@ -119,6 +124,10 @@ class Records:
         cells = cells.select(name for name in cells.columns if name in table.by_name or name in (ROW, OWNER))
         cells = _in_our_words(self._layout, table, _prepared(self._layout, kind, cells))
         return TextTable(kind, match.sheet.file, cells, headers, match.sheet.separator)
+
+
+def _any_filled(positions: Iterable[int]) -> pl.Expr:
+    return pl.any_horizontal(pl.col(str(position)).is_not_null() for position in positions)
 
 
 def _inheriting(lines: pl.DataFrame, heads: pl.DataFrame) -> pl.DataFrame:
