@@ -13,7 +13,7 @@ help: ## List these targets
 demo: .venv/.andon ## Follow a late delivery from the warning to the outcome
 	$(BIN)/andon demo
 
-# Under CI=true the tests insist on PostgreSQL, which only .ci/run provides.
+# Under CI=true the tests insist on PostgreSQL and Chromium, which only .ci/run provides.
 test: .venv/.tools ## Run the tests, on PostgreSQL too if ANDON_TEST_POSTGRES_URL is set
 	$(if $(ANDON_TEST_POSTGRES_URL),,CI=) $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4
 

@@ -66,6 +66,7 @@ class Input:
     writes: bool = False  # a path that is written to, not read
     secret: bool = False  # a new password, which is never part of a command line
     opposite: str | None = None  # what a bool is called when it is false
+    alias: str | None = None  # what programs call it, where that is not its name
 
 
 @dataclass(frozen=True)
@@ -132,6 +133,7 @@ class Operation(Generic[C, P, R]):
     view: Callable[[R], View]
     faces: frozenset[Face]
     tool_name: str | None  # what agents call it
+    route: str | None = None  # its method and path under /api, such as "POST /cases/{id}/plan"
 
     def __call__(self, context: C, /, *args: P.args, **kwargs: P.kwargs) -> R:
         return self.function(context, *args, **kwargs)
@@ -188,9 +190,11 @@ def operation(
     view: Callable[[R], View],
     faces: Iterable[Face] = (Face.CLI,),
     tool_name: str | None = None,
+    route: str | None = None,
 ) -> Callable[[Callable[Concatenate[C, P], R]], Operation[C, P, R]]:
-    """Declares an operation. The first line of the function's docstring is its summary."""
-    return lambda function: Operation(name, function, access, view, frozenset(faces), tool_name)
+    """Declares an operation. The first line of the function's docstring is its summary. A route offers it over HTTP."""
+    offered = frozenset((*faces, Face.HTTP) if route else faces)
+    return lambda function: Operation(name, function, access, view, offered, tool_name, route)
 
 
 def _without_none(annotation: Any) -> Any:

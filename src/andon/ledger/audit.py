@@ -11,12 +11,12 @@ from datetime import datetime
 from hashlib import sha256
 from typing import NamedTuple
 
-from sqlalchemy import BigInteger, Connection, Row, delete, insert, select, type_coerce, update
+from sqlalchemy import BigInteger, Connection, Row, delete, func, insert, select, type_coerce, update
 
 from andon.base.errors import AndonError
 from andon.ledger.records import Json
 from andon.ledger.results import Entry
-from andon.ledger.schema import audit_details, audit_entries, audit_head, people
+from andon.ledger.schema import audit_details, audit_entries, audit_head, people, tokens
 from andon.store.database import batches, encode_json
 from andon.store.schema import microseconds
 
@@ -26,6 +26,13 @@ ERASURE = "subject.erased"  # its details list, as "entries", those whose detail
 _CHAINED = ("seq", "at", "actor", "face", "event", "about", "sandbox", "digest")
 _encode_link = json.JSONEncoder(separators=(",", ":"), default=repr).encode
 _WITH_DETAILS = audit_entries.outerjoin(audit_details, audit_details.c.seq == audit_entries.c.seq)
+_NAMED = select(
+    audit_entries, audit_details.c.details, func.coalesce(people.c.name, tokens.c.name + " (token)").label("name")
+).select_from(
+    _WITH_DETAILS.outerjoin(people, people.c.id == audit_entries.c.actor).outerjoin(
+        tokens, tokens.c.id == audit_entries.c.actor
+    )
+)
 
 
 class Event(NamedTuple):
@@ -72,17 +79,17 @@ def entries(
     db: Connection, *, about: Sequence[str] | None = None, limit: int | None = None, before: int | None = None
 ) -> list[Entry]:
     """The last `limit` entries, oldest first."""
-    query = (
-        select(audit_entries, audit_details.c.details, people.c.name)
-        .select_from(_WITH_DETAILS.outerjoin(people, people.c.id == audit_entries.c.actor))
-        .order_by(audit_entries.c.seq.desc())
-        .limit(limit)
-    )
+    query = _NAMED.order_by(audit_entries.c.seq.desc()).limit(limit)
     if before is not None:
         query = query.where(audit_entries.c.seq < before)
     queries = [query] if about is None else [query.where(audit_entries.c.about.in_(ids)) for ids in batches(about)]
     found = sorted((_entry(row) for each in queries for row in db.execute(each)), key=lambda entry: entry.seq)
     return found[-limit:] if limit else found
+
+
+def numbered(db: Connection, numbers: Sequence[int]) -> list[Entry]:
+    found = {row.seq: _entry(row) for row in db.execute(_NAMED.where(audit_entries.c.seq.in_(numbers)))}
+    return [found[number] for number in numbers]
 
 
 def erase_details(db: Connection, subject: str, about: Sequence[str]) -> list[int]:

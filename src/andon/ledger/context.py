@@ -58,6 +58,7 @@ class Context:
         self.clock = clock
         self.new_id = new_id
         self.person_id: str | None = None  # set once the caller has proved who they are
+        self.token_id: str | None = None  # the caller is a program with this API token
         self.unattended = False  # the worker is calling
         self.transaction: Transaction | None = None
         self._kinds: dict[str, dict[str, Kind]] = {}
@@ -106,7 +107,7 @@ class Context:
     def for_caller(self, caller: Caller) -> Self:
         other = copy(self)
         other.store = self.store
-        other.caller, other.person_id, other.transaction = caller, None, None
+        other.caller, other.person_id, other.token_id, other.transaction = caller, None, None, None
         return other
 
     def close(self) -> None:

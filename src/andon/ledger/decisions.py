@@ -5,7 +5,7 @@ from datetime import datetime
 
 from andon.base.errors import AndonError, ConflictError, Fault, ForbiddenError, InputError
 from andon.base.messages import Message
-from andon.ledger import actions, lifecycle, people, proposal_rows, proposals, reservations
+from andon.ledger import actions, lifecycle, limits, people, proposal_rows, proposals, reservations
 from andon.ledger.connector import Reach
 from andon.ledger.context import Context
 from andon.ledger.messages import REJECTED
@@ -113,6 +113,9 @@ def _approve(tx: Transaction, proposal: Proposal) -> None:
             raise ForbiddenError(f"{proposal.id} names {name}, but simulated and real work are never mixed.")
     if void := lifecycle.why_void(tx, proposal):
         raise _VoidError(proposal, *void)
+    limits.require_within_limit(tx, proposal)
+    if limits.awaits_second(tx, proposal):
+        return
     kind = tx.context.kind(proposal.desk, proposal.kind)
     reservations.hold(tx, proposal, kind.reserves(tx, proposal))
     actions.create(tx, proposal)
@@ -123,6 +126,9 @@ def _approve(tx: Transaction, proposal: Proposal) -> None:
 
 def _countersign(tx: Transaction, proposal: Proposal) -> None:
     """An enrolled person puts their name to an approval that was given with nobody enrolled."""
-    if proposal.approved_by == UNNAMED != tx.actor:
+    if not proposal.approved_by == UNNAMED != tx.actor:
+        return
+    limits.require_within_limit(tx, proposal)
+    if not limits.awaits_second(tx, proposal):
         proposal_rows.change(tx, proposal.id, approved_by=tx.actor, approved_at=tx.now)
         tx.audit("proposal.approved", proposal.id, sandbox=proposal.sandbox)

@@ -54,6 +54,7 @@ def show(tx: Transaction, proposal: Proposal) -> Shown:
         forecast=proposal.forecast,
         evidence=proposal.evidence,
         causes=[signal.title for signal in signals.chain(tx, proposal.signal_id)],
+        first_approved_by=proposal.first_approved_by and people.name_of(tx, proposal.first_approved_by),
         approved_by=proposal.approved_by and people.name_of(tx, proposal.approved_by),
         approved_at=proposal.approved_at,
         reservations=[asdict(each) for each in reservations.of(tx, proposal.id)],

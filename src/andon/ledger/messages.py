@@ -17,3 +17,6 @@ NO_TRACE = Phrase("ledger.no_trace", "{connector} shows no trace of it yet, whic
 NOT_RESENT = Phrase("ledger.not_resent", "There is no trace of it, and it was not sent again. {reason}")
 DID_NOT_HAPPEN = Phrase("ledger.did_not_happen", "A person found that it did not happen.")
 HAPPENED = Phrase("ledger.happened", "A person found that it happened.")
+NEEDS_SECOND = Phrase(
+    "ledger.needs_second", "Your approval is recorded. Above {above}, a second person must approve too."
+)

@@ -69,7 +69,7 @@ class Work(NamedTuple):
 
 
 Reply = Show | Go | Download | Work
-Handler = Callable[[Context, Visit], Reply]
+Handler = Callable[[Context, Any], Reply]  # its second argument is the Visit
 
 
 class Route(NamedTuple):
@@ -122,6 +122,7 @@ class EffectDetails:
     facts: Sequence[tuple[Words, object]] = ()
     columns: Sequence[Words] = ()
     lines: Sequence[Sequence[object]] = ()
+    destination: Words | None = None  # in plainer words than the connector's own
 
 
 @dataclass(frozen=True, kw_only=True)

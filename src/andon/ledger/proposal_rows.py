@@ -131,6 +131,7 @@ def _standing(row: Row[Any]) -> dict[str, Any]:
         "status": Status(row.status),
         "note": note_of(row),
         "snoozed_until": row.snoozed_until,
+        "first_approved_by": row.first_approved_by,
         "approved_by": row.approved_by,
         "approved_at": row.approved_at,
     }

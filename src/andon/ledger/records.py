@@ -12,6 +12,7 @@ from andon.base.money import Money
 Json = Mapping[str, Any]
 
 REAL = ""  # the `sandbox` of everything that is not simulated
+SAMPLE = "sample"  # the sandbox of the sample company, which all desks share
 
 
 class Risk(StrEnum):
@@ -105,6 +106,7 @@ class Proposal(Draft):
     note: Message | None = None  # why it was rejected, went stale or was withdrawn
     supersedes: str | None = None
     snoozed_until: datetime | None = None
+    first_approved_by: str | None = None  # where it takes two people
     approved_by: str | None = None
     approved_at: datetime | None = None
 

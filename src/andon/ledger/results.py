@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar
 
 from andon.base.messages import Message
 from andon.base.money import Money
+from andon.base.operations import Access
 from andon.ledger.roles import Role
 
 T = TypeVar("T")
@@ -85,6 +86,7 @@ class Shown(Handled):
     forecast: Mapping[str, Any]
     evidence: Sequence[Message]
     causes: Sequence[Message]  # its signal, then what caused that
+    first_approved_by: str | None  # where it takes two
     approved_by: str | None
     approved_at: datetime | None
     reservations: Sequence[Mapping[str, Any]]
@@ -110,6 +112,33 @@ class Person:
     role: Role
     added_at: datetime
     removed: bool
+    limit_minor: Money | None  # the most that they may approve in one proposal
+    currency: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Recoverable(Person):
+    recovery_code: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class SecondApproval:
+    above_minor: Money | None
+    currency: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    id: str
+    name: str
+    access: Access
+    issued_by: str
+    issued_at: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class IssuedToken(Token):
+    token: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,3 +165,8 @@ class PolicyVersion:
     title: Message | None
     evidence: Sequence[Message]
     approved_by: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Served:
+    url: str

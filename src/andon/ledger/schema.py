@@ -51,6 +51,7 @@ proposals = Table(
     Column("status", Text, nullable=False),
     Column("note", _Json),
     Column("snoozed_until", Instant),
+    Column("first_approved_by", Text),
     Column("approved_by", Text),
     Column("approved_at", Instant),
     Index(None, "key", "desk", "sandbox", "holds_key", unique=True),
@@ -135,6 +136,44 @@ people = Table(
     Column("role", Text, nullable=False),
     Column("password_hash", Text),
     Column("added_at", Instant, nullable=False),
+    Column("recovery_digest", Text),
+    Column("limit_minor", BigInteger),
+    Column("limit_currency", Text),
+)
+
+# At most one row.
+second_approval = Table(
+    "second_approval",
+    metadata,
+    Column("above_minor", BigInteger, nullable=False),
+    Column("currency", Text, nullable=False),
+)
+
+sessions = Table(
+    "sessions",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    Column("person_id", Text, ForeignKey("people.id"), nullable=False),
+    Column("expires_at", Instant, nullable=False),
+)
+
+sign_in_failures = Table(
+    "sign_in_failures",
+    metadata,
+    Column("login", Text, nullable=False),  # digests, both
+    Column("address", Text, nullable=False),
+    Column("at", Instant, nullable=False),
+)
+
+tokens = Table(
+    "tokens",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("digest", Text, unique=True),  # null once it is revoked
+    Column("access", Text, nullable=False),
+    Column("issued_by", Text, ForeignKey("people.id"), nullable=False),
+    Column("issued_at", Instant, nullable=False),
 )
 
 jobs = Table(
@@ -156,6 +195,7 @@ audit_entries = Table(
     Column("sandbox", Text, nullable=False),
     Column("digest", Text),
     Column("hash", Text, nullable=False),
+    Index(None, "event", "actor", "seq"),
 )
 
 audit_details = Table(

@@ -30,8 +30,8 @@ class Transaction:
 
     @property
     def actor(self) -> str:
-        if self.context.person_id:
-            return self.context.person_id
+        if known := self.context.token_id or self.context.person_id:
+            return known
         if self.context.unattended:
             return WORKER
         return AGENT if self.context.caller.face in (Face.HERMES, Face.MCP) else UNNAMED

@@ -12,8 +12,11 @@ def run(arguments: Sequence[str], *, catch_bugs: bool = False) -> int:
     # Imported here so that `main` sets up the process before anything loads.
     from andon import app
     from andon.faces.cli.command_line import CommandLine
+    from andon.faces.web import operations as web
 
-    return CommandLine(app.OPERATIONS, app.GROUPS, app.open_context).run(arguments, catch_bugs=catch_bugs)
+    return CommandLine((*web.OPERATIONS, *app.OPERATIONS), app.GROUPS, app.open_context).run(
+        arguments, catch_bugs=catch_bugs
+    )
 
 
 def main() -> None:

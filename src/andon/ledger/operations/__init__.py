@@ -2,7 +2,7 @@
 
 from andon.base.operations import AnyOperation
 from andon.ledger.context import Context
-from andon.ledger.operations import deciding, people, records
+from andon.ledger.operations import access, deciding, people, records
 
 OPERATIONS: tuple[AnyOperation[Context], ...] = (
     deciding.inbox,
@@ -23,4 +23,11 @@ OPERATIONS: tuple[AnyOperation[Context], ...] = (
     people.role,
     people.password,
     people.remove,
+    access.limit,
+    access.second_approver,
+    people.recovery_code,
+    people.recover,
+    access.add_token,
+    access.list_tokens,
+    access.revoke_token,
 )

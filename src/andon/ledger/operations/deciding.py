@@ -30,7 +30,7 @@ Selection = Literal[
 _MAX_SNOOZE_HOURS = 8760
 
 
-@operation("inbox", Access.READ, view=views.inbox)
+@operation("inbox", Access.READ, view=views.inbox, route="GET /inbox")
 def inbox(
     context: Context,
     *,
@@ -47,7 +47,7 @@ def inbox(
         return inbox.page(tx, status, desk=desk, limit=limit, offset=offset)
 
 
-@operation("show", Access.READ, view=views.shown)
+@operation("show", Access.READ, view=views.shown, route="GET /proposals/{id}")
 def show(context: Context, id: Id) -> Shown:
     """Show what a proposal does, why, and what became of it."""
     from andon.ledger import execution, inbox, worker
@@ -57,7 +57,7 @@ def show(context: Context, id: Id) -> Shown:
         return inbox.show(tx, execution.owner(tx, id))
 
 
-@operation("approve", Access.DECIDE, view=views.handled)
+@operation("approve", Access.DECIDE, view=views.handled, route="POST /proposals/approve")
 def approve(context: Context, ids: Ids) -> Items[Handled]:
     """Approve proposals. Nothing is sent until they are executed.
 
@@ -68,7 +68,7 @@ def approve(context: Context, ids: Ids) -> Items[Handled]:
     return inbox.handled(context, decisions.approve(context, ids))
 
 
-@operation("reject", Access.DECIDE, view=views.handled)
+@operation("reject", Access.DECIDE, view=views.handled, route="POST /proposals/reject")
 def reject(context: Context, ids: Ids, *, reason: Annotated[str, Input("Why not.", "TEXT")]) -> Items[Handled]:
     """Reject proposals, so that they do not come back.
 
@@ -79,7 +79,7 @@ def reject(context: Context, ids: Ids, *, reason: Annotated[str, Input("Why not.
     return inbox.handled(context, decisions.reject(context, ids, reason))
 
 
-@operation("edit", Access.DECIDE, view=views.handled)
+@operation("edit", Access.DECIDE, view=views.handled, route="POST /proposals/{id}/edit")
 def edit(
     context: Context,
     id: Annotated[str, Input("The proposal.", "ID", max_length=128)],
@@ -92,7 +92,7 @@ def edit(
     return inbox.handled(context, [decisions.edit(context, id, set)])
 
 
-@operation("snooze", Access.DECIDE, view=views.handled)
+@operation("snooze", Access.DECIDE, view=views.handled, route="POST /proposals/snooze")
 def snooze(
     context: Context,
     ids: Ids,
@@ -117,7 +117,7 @@ def snooze(
     return inbox.handled(context, decisions.snooze(context, ids, until.astimezone()))
 
 
-@operation("execute", Access.PROPOSE, view=views.handled)
+@operation("execute", Access.PROPOSE, view=views.handled, route="POST /proposals/execute")
 def execute(context: Context, ids: Ids) -> Items[Handled]:
     """Carry out approved proposals, each action once.
 
@@ -128,7 +128,7 @@ def execute(context: Context, ids: Ids) -> Items[Handled]:
     return inbox.handled(context, execution.execute(context, ids))
 
 
-@operation("reconcile", Access.PROPOSE, view=views.handled)
+@operation("reconcile", Access.PROPOSE, view=views.handled, route="POST /proposals/reconcile")
 def reconcile(
     context: Context,
     ids: Annotated[tuple[str, ...], Input("Proposals; by default all that are in doubt.", "ID", max_length=128)] = (),
@@ -142,7 +142,7 @@ def reconcile(
     return inbox.handled(context, execution.reconcile(context, ids))
 
 
-@operation("resolve", Access.DECIDE, view=views.handled)
+@operation("resolve", Access.DECIDE, view=views.handled, route="POST /proposals/{id}/resolve")
 def resolve(
     context: Context,
     id: Id,

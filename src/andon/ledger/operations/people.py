@@ -4,26 +4,26 @@ from typing import Annotated
 
 from andon.base.operations import Access, Input, operation
 from andon.ledger.context import Context
-from andon.ledger.operations import views
-from andon.ledger.results import Items, Person
+from andon.ledger.operations import people_views as views
+from andon.ledger.results import Items, Person, Recoverable
 from andon.ledger.roles import Role
 
 Name = Annotated[str, Input("The person's name; case does not matter.", "NAME", max_length=128)]
 NewPassword = Annotated[str, Input("Their new password.", secret=True, max_length=1024)]
 
 
-@operation("people add", Access.DECIDE, view=views.person)
+@operation("people add", Access.DECIDE, view=views.recoverable)
 def add(
     context: Context,
     name: Name,
     *,
     role: Annotated[Role, Input("What they may do.")] = Role.APPROVER,
     new_password: NewPassword,
-) -> Person:
+) -> Recoverable:
     """Enrol a person. From then on, deciding needs a password.
 
-    The first person is an admin, and later ones are added by an admin. With --as and --password-stdin, give the
-    admin's password on the first line and the new person's on the second.
+    The first person is an admin and is shown a recovery code. Later ones are added by an admin: with --as and
+    --password-stdin, give the admin's password on the first line and the new person's on the second.
     """
     from andon.ledger import people
 
@@ -61,3 +61,28 @@ def remove(context: Context, name: Name) -> Person:
     from andon.ledger import people
 
     return people.remove(context, name)
+
+
+@operation("people recovery-code", Access.DECIDE, view=views.recoverable)
+def recovery_code(context: Context) -> Recoverable:
+    """Make yourself a new recovery code, in place of the old."""
+    from andon.ledger import people
+
+    return people.renew_recovery_code(context)
+
+
+@operation("people recover", Access.PROPOSE, view=views.recoverable)
+def recover(
+    context: Context,
+    name: Name,
+    *,
+    recovery_code: Annotated[str, Input("The code that they kept.", secret=True, max_length=128)],
+    new_password: NewPassword,
+) -> Recoverable:
+    """Replace a forgotten password, with a recovery code.
+
+    The code is used up, and a new one is shown.
+    """
+    from andon.ledger import people
+
+    return people.recover(context, name, recovery_code, new_password)

@@ -8,7 +8,7 @@ from andon.ledger.operations import views
 from andon.ledger.results import Erased, Items, JobRun, PolicyVersion, Trail
 
 
-@operation("audit", Access.READ, view=views.trail)
+@operation("audit", Access.READ, view=views.trail, route="GET /audit")
 def audit(
     context: Context,
     *,
@@ -24,7 +24,7 @@ def audit(
         return inbox.trail(tx, verify=verify or bool(expect), expect=expect, limit=limit, before=before)
 
 
-@operation("policy history", Access.READ, view=views.policy_history)
+@operation("policy history", Access.READ, view=views.policy_history, route="GET /policies")
 def policy_history(context: Context) -> Items[PolicyVersion]:
     """List each version of the policy, with its evidence."""
     from andon.ledger import inbox

@@ -13,7 +13,6 @@ from andon.ledger.results import (
     Items,
     JobRun,
     Listed,
-    Person,
     PolicyVersion,
     Shown,
     Step,
@@ -68,9 +67,10 @@ def shown(result: Shown) -> View:
             ("Subject", result.subject),
             ("Cost", result.cost_minor),
             ("Risk", result.risk),
-            ("Proposed", _local(result.created_at)),
-            ("Expires", _local(result.expires_at)),
-            ("Approved", result.approved_by and f"{_local(result.approved_at)} by {result.approved_by}"),
+            ("Proposed", local(result.created_at)),
+            ("Expires", local(result.expires_at)),
+            ("First approval", result.first_approved_by),
+            ("Approved", result.approved_by and f"{local(result.approved_at)} by {result.approved_by}"),
             ("Replaces", result.items[1].id if result.total > 1 else None),
         ]
     )
@@ -111,7 +111,7 @@ def policy_history(result: Items[PolicyVersion]) -> View:
             each.desk,
             "simulated" if each.simulated else "real",
             each.version,
-            _local(each.activated_at),
+            local(each.activated_at),
             each.approved_by,
             each.proposal_id,
             " ".join(map(str, (each.title or "The desk's defaults", *each.evidence))),
@@ -130,23 +130,6 @@ def job_runs(result: Items[JobRun]) -> View:
     yield Table(["Job", "Result"], [(run.job, run.error or "done") for run in result.items])
 
 
-def person(result: Person) -> View:
-    if result.removed:
-        yield f"{result.name} was removed. To erase their name too: andon erase {result.id}"
-    else:
-        yield f"{result.name} is enrolled with the role {result.role}."
-
-
-def new_password(result: Person) -> View:
-    yield f"{result.name} has a new password."
-
-
-def people(result: Items[Person]) -> View:
-    rows = [(p.name, "removed" if p.removed else p.role, _local(p.added_at), p.id) for p in result.items]
-    nobody = "Nobody is enrolled, so nothing can reach the outside. Run: andon people add NAME"
-    yield Table(["Name", "Role", "Added", "Id"], rows) if rows else nobody
-
-
 def _listing(items: Sequence[Listed]) -> Table:
     rows = [(item.id, item.desk, _title(item), item.cost_minor, item.risk, _status(item)) for item in items]
     return Table(["Id", "Desk", "Proposal", "Cost", "Risk", "Status"], rows)
@@ -161,7 +144,7 @@ def _steps(steps: Sequence[Step]) -> Table:
 
 def _entries(entries: Sequence[Entry], limit: int | None = None) -> Table:
     rows = [
-        (each.seq, _local(each.at), each.actor, each.event, each.about + (" (simulated)" if each.simulated else ""))
+        (each.seq, local(each.at), each.actor, each.event, each.about + (" (simulated)" if each.simulated else ""))
         for each in entries
     ]
     return Table(["Entry", "When", "Who", "What", "About"], rows, limit=limit, rest=_SEE_JSON)
@@ -190,7 +173,7 @@ def _data(content: Mapping[str, Any], first: Sequence[tuple[str, Cell]] = (), li
 def _cell(value: Any) -> Cell:
     match value:
         case datetime():
-            return _local(value)
+            return local(value)
         case Mapping():
             return "; ".join(f"{_label(name)}: {_cell(part)}" for name, part in value.items())
         case list():
@@ -212,8 +195,8 @@ def _title(item: Listed) -> str:
 
 
 def _status(item: Listed) -> str:
-    return f"snoozed until {_local(item.snoozed_until)}" if item.snoozed_until else item.status
+    return f"snoozed until {local(item.snoozed_until)}" if item.snoozed_until else item.status
 
 
-def _local(instant: datetime | None) -> str | None:
+def local(instant: datetime | None) -> str | None:
     return instant.astimezone().strftime("%Y-%m-%d %H:%M") if instant else None

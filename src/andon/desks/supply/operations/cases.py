@@ -19,7 +19,7 @@ def _report(context: Context, id: str) -> CaseReport:
     return report(context, id)
 
 
-@operation("supply open", Access.PROPOSE, view=case_view)
+@operation("supply open", Access.PROPOSE, view=case_view, route="POST /cases")
 def open_case(
     context: Context,
     plant: Annotated[Path | None, Input("Tables to import first. Without them, the stored plant.")] = None,
@@ -43,7 +43,7 @@ def open_case(
     return _report(context, opening.open_case(context, workspace_id or "", Budget(time_limit)).id)
 
 
-@operation("supply seed", Access.PROPOSE, view=case_view)
+@operation("supply seed", Access.PROPOSE, view=case_view, route="POST /demo/seed")
 def seed(
     context: Context,
     plant: Annotated[Path | None, Input("Tables to simulate. Without them, the reference plant.")] = None,
@@ -59,13 +59,13 @@ def seed(
     return _report(context, observing.seed(context, workspace_id, plant).id)
 
 
-@operation("supply case", Access.READ, view=case_view)
+@operation("supply case", Access.READ, view=case_view, route="GET /cases/{id}")
 def show_case(context: Context, id: _Id) -> CaseReport:
     """Show a case."""
     return _report(context, id)
 
 
-@operation("supply list", Access.READ, view=list_view)
+@operation("supply list", Access.READ, view=list_view, route="GET /cases")
 def list_cases(
     context: Context,
     *,
@@ -78,7 +78,7 @@ def list_cases(
     return listing(context, limit, offset)
 
 
-@operation("supply plan", Access.PROPOSE, view=case_view)
+@operation("supply plan", Access.PROPOSE, view=case_view, route="POST /cases/{id}/plan")
 def plan(
     context: Context,
     id: _Id,
@@ -93,11 +93,26 @@ def plan(
     return _report(context, plan_case(context, id, Budget(time_limit), expected_revision).id)
 
 
-@operation("supply select", Access.DECIDE, view=case_view)
+@operation("supply propose", Access.PROPOSE, view=case_view, route="POST /cases/{id}/propose")
+def propose(
+    context: Context,
+    id: _Id,
+    option: Annotated[str, Input("The option's id.", max_length=_ID_LENGTH, alias="plan_id")],
+    *,
+    expected_revision: Annotated[int, Input("The revision that you looked at.", "N")],
+) -> CaseReport:
+    """Put an option in the inbox, for a person to approve."""
+    from andon.desks.supply.cases import deciding
+
+    deciding.propose_option(context, id, option, expected_revision)
+    return _report(context, id)
+
+
+@operation("supply select", Access.DECIDE, view=case_view, route="POST /cases/{id}/select")
 def select(
     context: Context,
     id: _Id,
-    option: Annotated[str, Input("The option's id.")],
+    option: Annotated[str, Input("The option's id.", max_length=_ID_LENGTH, alias="plan_id")],
     *,
     expected_revision: Annotated[int, Input("The revision that you looked at.", "N")],
 ) -> CaseReport:
@@ -111,7 +126,7 @@ def select(
     return _report(context, id)
 
 
-@operation("supply execute", Access.PROPOSE, view=case_view)
+@operation("supply execute", Access.PROPOSE, view=case_view, route="POST /cases/{id}/execute")
 def execute(context: Context, id: _Id) -> CaseReport:
     """Place a case's approved orders, each once."""
     from andon.desks.supply.cases import deciding
@@ -120,7 +135,7 @@ def execute(context: Context, id: _Id) -> CaseReport:
     return _report(context, id)
 
 
-@operation("supply reconcile", Access.PROPOSE, view=case_view)
+@operation("supply reconcile", Access.PROPOSE, view=case_view, route="POST /cases/{id}/reconcile")
 def reconcile(context: Context, id: _Id) -> CaseReport:
     """Find out what became of a case's uncertain orders."""
     from andon.desks.supply.cases import deciding
@@ -129,7 +144,7 @@ def reconcile(context: Context, id: _Id) -> CaseReport:
     return _report(context, id)
 
 
-@operation("supply advance", Access.PROPOSE, view=case_view)
+@operation("supply advance", Access.PROPOSE, view=case_view, route="POST /cases/{id}/advance")
 def advance(
     context: Context, id: _Id, *, hours: Annotated[float, Input("How far.", "H", minimum=0, maximum=8760)]
 ) -> CaseReport:
@@ -140,7 +155,7 @@ def advance(
     return _report(context, id)
 
 
-@operation("supply evaluate", Access.PROPOSE, view=case_view)
+@operation("supply evaluate", Access.PROPOSE, view=case_view, route="POST /cases/{id}/evaluate")
 def evaluate(context: Context, id: _Id) -> CaseReport:
     """Compare a case's forecast with what happened.
 
@@ -152,7 +167,7 @@ def evaluate(context: Context, id: _Id) -> CaseReport:
     return _report(context, id)
 
 
-@operation("supply correction", Access.DECIDE, view=case_view)
+@operation("supply correction", Access.DECIDE, view=case_view, route="POST /cases/{id}/correction")
 def correction(
     context: Context,
     id: _Id,
@@ -169,7 +184,7 @@ def correction(
     return _report(context, id)
 
 
-@operation("supply cancel", Access.DECIDE, view=case_view)
+@operation("supply cancel", Access.DECIDE, view=case_view, route="POST /cases/{id}/cancel")
 def cancel(
     context: Context, id: _Id, *, reason: Annotated[str, Input("Why.", "TEXT", max_length=2000)] = "no reason was given"
 ) -> CaseReport:
@@ -183,7 +198,7 @@ def cancel(
     return _report(context, id)
 
 
-@operation("supply playbook", Access.READ, view=playbook_view)
+@operation("supply playbook", Access.READ, view=playbook_view, route="GET /playbook")
 def playbook(
     context: Context,
     *,
@@ -198,7 +213,7 @@ def playbook(
     return presenting.playbook(context, simulated=simulated)
 
 
-@operation("demo", Access.READ, view=demo_view)
+@operation("supply walkthrough", Access.READ, view=demo_view)
 def demo(context: Context) -> Demo:
     """Watch one shortage from start to finish, simulated.
 
@@ -210,6 +225,6 @@ def demo(context: Context) -> Demo:
 
 
 OPERATIONS = (
-    *(open_case, seed, list_cases, show_case, plan, select, execute, reconcile),
+    *(open_case, seed, list_cases, show_case, plan, propose, select, execute, reconcile),
     *(advance, evaluate, correction, cancel, playbook, demo),
 )

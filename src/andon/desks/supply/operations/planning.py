@@ -31,7 +31,7 @@ _Out = Annotated[
 _SkipFaulty = Annotated[bool, Input("Plan the orders that no faulty row touches, and list the rest.")]
 
 
-@operation("supply check", Access.READ, view=check_view)
+@operation("supply check", Access.READ, view=check_view, route="POST /plant/check")
 def check(
     context: Context, plant: _Plant = None, *, delay: _Delay = None, out: _Out = None, skip_faulty: _SkipFaulty = False
 ) -> CheckReport:
@@ -54,7 +54,7 @@ def check(
     return check_report(planned, loaded.report, plan, without_delay=without_delay, written_to=out)
 
 
-@operation("supply recover", Access.READ, view=recover_view)
+@operation("supply recover", Access.READ, view=recover_view, route="POST /plant/recover")
 def recover(
     context: Context,
     plant: _Plant = None,

@@ -11,13 +11,14 @@ from andon.desks.supply.stored.results import PlacedList
 from andon.ledger.context import Context
 
 
-@operation("supply import", Access.PROPOSE, view=imported_view)
+@operation("supply import", Access.PROPOSE, view=imported_view, route="POST /plant")
 def import_plant(
     context: Context,
     plant: Annotated[Path, Input("A folder of tables, or one workbook.")],
     *,
     skip_faulty: Annotated[bool, Input("Hold back only the orders that faulty rows touch.")] = False,
     replace_all: Annotated[bool, Input("Also drop the stored tables that are not among these.")] = False,
+    dry_run: Annotated[bool, Input("Report what would change, and store nothing.")] = False,
 ) -> Imported:
     """Store newer tables, and report what changed.
 
@@ -25,10 +26,10 @@ def import_plant(
     """
     from andon.desks.supply.cases import observing
 
-    return observing.import_plant(context, plant, skip_faulty=skip_faulty, drop_others=replace_all)
+    return observing.import_plant(context, plant, skip_faulty=skip_faulty, drop_others=replace_all, dry_run=dry_run)
 
 
-@operation("supply placed", Access.READ, view=placed_view)
+@operation("supply placed", Access.READ, view=placed_view, route="GET /purchases")
 def placed(context: Context) -> PlacedList:
     """List what Andon placed that is still on its way."""
     from andon.desks.supply.stored import settling
@@ -36,7 +37,7 @@ def placed(context: Context) -> PlacedList:
     return settling.on_their_way(context)
 
 
-@operation("supply settle", Access.DECIDE, view=placed_view)
+@operation("supply settle", Access.DECIDE, view=placed_view, route="POST /purchases/settle")
 def settle(
     context: Context,
     line: Annotated[str, Input("The line's id, from `supply placed`.", max_length=128)],

@@ -31,6 +31,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("seq", name="pk_audit_entries"),
     )
     op.create_index("ix_audit_entries_about", "audit_entries", ["about"])
+    op.create_index("ix_audit_entries_event_actor_seq", "audit_entries", ["event", "actor", "seq"])
     op.create_table(
         "audit_head", sa.Column("seq", sa.BigInteger(), nullable=False), sa.Column("hash", sa.Text(), nullable=False)
     )
@@ -48,8 +49,42 @@ def upgrade() -> None:
         sa.Column("role", sa.Text(), nullable=False),
         sa.Column("password_hash", sa.Text(), nullable=True),
         sa.Column("added_at", sa.BigInteger(), nullable=False),
+        sa.Column("recovery_digest", sa.Text(), nullable=True),
+        sa.Column("limit_minor", sa.BigInteger(), nullable=True),
+        sa.Column("limit_currency", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("id", name="pk_people"),
         sa.UniqueConstraint("login", name="uq_people_login"),
+    )
+    op.create_table(
+        "second_approval",
+        sa.Column("above_minor", sa.BigInteger(), nullable=False),
+        sa.Column("currency", sa.Text(), nullable=False),
+    )
+    op.create_table(
+        "sessions",
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("person_id", sa.Text(), nullable=False),
+        sa.Column("expires_at", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["person_id"], ["people.id"], name="fk_sessions_person_id"),
+        sa.PrimaryKeyConstraint("digest", name="pk_sessions"),
+    )
+    op.create_table(
+        "sign_in_failures",
+        sa.Column("login", sa.Text(), nullable=False),
+        sa.Column("address", sa.Text(), nullable=False),
+        sa.Column("at", sa.BigInteger(), nullable=False),
+    )
+    op.create_table(
+        "tokens",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("digest", sa.Text(), nullable=True),
+        sa.Column("access", sa.Text(), nullable=False),
+        sa.Column("issued_by", sa.Text(), nullable=False),
+        sa.Column("issued_at", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["issued_by"], ["people.id"], name="fk_tokens_issued_by"),
+        sa.PrimaryKeyConstraint("id", name="pk_tokens"),
+        sa.UniqueConstraint("digest", name="uq_tokens_digest"),
     )
     op.create_table(
         "signals",
@@ -95,6 +130,7 @@ def upgrade() -> None:
         sa.Column("status", sa.Text(), nullable=False),
         sa.Column("note", sa.JSON(), nullable=True),
         sa.Column("snoozed_until", sa.BigInteger(), nullable=True),
+        sa.Column("first_approved_by", sa.Text(), nullable=True),
         sa.Column("approved_by", sa.Text(), nullable=True),
         sa.Column("approved_at", sa.BigInteger(), nullable=True),
         sa.ForeignKeyConstraint(["signal_id"], ["signals.id"], name="fk_proposals_signal_id"),

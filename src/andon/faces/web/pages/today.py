@@ -1,0 +1,85 @@
+"""Today: what needs a person, across all desks."""
+
+from typing import Any
+
+from andon.base.messages import phrases
+from andon.faces.web.pages import words
+from andon.faces.web.pages.describing import card_of, event_words
+from andon.faces.web.visits import OwnVisit
+from andon.ledger import browsing, execution, inbox, limits, people, proposal_rows
+from andon.ledger.context import Context
+from andon.ledger.pages import Go, Reply, Show, get
+from andon.ledger.records import Proposal, Status
+from andon.ledger.roles import Role
+from andon.ledger.transaction import UNNAMED, Transaction
+
+_ROWS = 25
+_VIEWS = ("open", "snoozed", "done")
+_MOST_WORDINGS = 3  # a search that fits more is too vague to be about the wording
+
+
+@get("/")
+def today(context: Context, visit: OwnVisit) -> Reply:
+    opening = visit.room.opening
+    if opening and not opening.seen:
+        if visit.room.is_opening:
+            return Show("work.html", work=opening)
+        opening.seen = True
+        if not isinstance(opening.outcome, Go):
+            return Go(f"/work/{opening.id}")
+    return _page(context, visit, None)
+
+
+@get("/proposals/{id}")
+def proposal(context: Context, visit: OwnVisit) -> Show:
+    with context.read() as tx:
+        chosen = execution.owner(tx, visit.path["id"])
+    return _page(context, visit, chosen)
+
+
+def _page(context: Context, visit: OwnVisit, chosen: Proposal | None) -> Show:
+    room, listing = visit.room, visit.listing(["urgency"], _ROWS)
+    view = visit.query["view"] if visit.query.get("view") in _VIEWS else _view_of(context, chosen)
+    wordings = _wordings(visit, listing.search) if listing.search else []
+    with context.read() as tx:
+        paged = browsing.proposal_page(tx, view, listing, wordings)
+        shown = chosen or next(iter(paged.rows), None)
+        details = _details(tx, visit, shown) if shown else {}
+    cards = {each.id: card_of(room, context, each) for each in (*paged.rows, *([chosen] if chosen else []))}
+    leading = view == "open" and paged.listing.page == 1 and not listing.search
+    notices = [each for desk in room.desks.values() for each in desk.notices(context)] if leading else []
+    notices.sort(
+        key=lambda each: (-proposal_rows.RISKS.index(each.risk), -(each.at_stake.minor if each.at_stake else 0))
+    )
+    viewer = visit.person is not None and visit.person.role is Role.VIEWER
+    values = {"paged": paged, "cards": cards, "notices": notices, "desks": room.desks, "words": words}
+    return Show("today.html", view=view, proposal=shown, chosen=bool(chosen), viewer=viewer, **values, **details)
+
+
+def _view_of(context: Context, chosen: Proposal | None) -> str:
+    if chosen and chosen.status not in browsing.URGENCY:
+        return "done"
+    return "snoozed" if chosen and chosen.snoozed_until and chosen.snoozed_until > context.clock() else "open"
+
+
+def _wordings(visit: OwnVisit, search: str) -> list[str]:
+    sought = search.casefold()
+    found = [each.id for each in phrases() if sought in visit.language.pattern(each.id, each.text).casefold()]
+    return found if len(found) <= _MOST_WORDINGS else []
+
+
+def _details(tx: Transaction, visit: OwnVisit, shown: Proposal) -> dict[str, Any]:
+    whole, above, person = inbox.show(tx, shown), limits.threshold(tx), visit.person
+    # An approval that was given with nobody enrolled can be given again, in a person's name.
+    unsigned = shown.approved_by == UNNAMED and shown.status is Status.APPROVED and people.anyone_enrolled(tx)
+    return {
+        "whole": whole,
+        "history": [(entry, event_words(visit.room, entry.event)) for entry in whole.audit],
+        "unsigned": unsigned,
+        "two_above": above if limits.exceeds(shown, above) else None,
+        "first": limits.first_approver(tx, shown),
+        "over_limit": person is not None and limits.exceeds(shown, person.limit_minor),
+    }
+
+
+ROUTES = (today, proposal)

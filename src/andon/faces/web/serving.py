@@ -1,0 +1,86 @@
+"""Running the control room as a server of its own."""
+
+import socket
+import threading
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+import uvicorn
+
+from andon.base.errors import AndonError, ForbiddenError
+from andon.faces.web.application import application
+from andon.faces.web.guards import Exposure
+from andon.faces.web.room import Room
+from andon.ledger import people, worker
+from andon.ledger.context import Context
+from andon.ledger.pages import Work
+from andon.ledger.results import Served
+
+DEFAULT_PORT = 8765
+_JOB_POLL_SECONDS = 2
+
+
+@dataclass(frozen=True)
+class WebSettings:
+    public_url: str | None = None  # where people reach it, through a proxy or by a name of this machine
+
+
+def serve(context: Context, host: str, port: int | None, *, open_browser: bool, opening: Work | None = None) -> Served:
+    """Today shows the progress of `opening` until it has ended."""
+    settings = context.settings.section("web", WebSettings) if "web" in context.settings.sections else WebSettings()
+    room = Room(context, Exposure.of(host, settings.public_url))
+    with context.read() as tx:
+        if room.exposure.private and not people.anyone_enrolled(tx):
+            raise ForbiddenError(
+                "Beyond this machine everyone must sign in, and nobody is enrolled. Run `andon people add NAME` first.",
+                code="enrolment_required",
+            )
+    with listen(host, port) as listener:
+        return run(room, listener, open_browser)
+
+
+def listen(host: str, port: int | None) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    if port is None:
+        with suppress(AndonError):
+            return listen(host, DEFAULT_PORT)
+    try:
+        listener = socket.create_server((host, port or 0), family=family)
+    except (OSError, UnicodeError) as error:
+        raise AndonError(f"Andon cannot listen on {host}: {error}. Choose another --port or --host.") from None
+    # Accepted sockets inherit this. Without it, each reply's body waits some 40 ms for its headers to be acknowledged.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def server_for(room: Room) -> uvicorn.Server:
+    return uvicorn.Server(
+        uvicorn.Config(
+            application(room),
+            http="h11",
+            ws="none",
+            loop="asyncio",
+            lifespan="off",
+            log_level="error",
+            server_header=False,
+            timeout_graceful_shutdown=5,
+        )
+    )
+
+
+def _running_jobs(room: Room) -> Iterator[None]:
+    stop = threading.Event()
+
+    def keep_running() -> None:
+        while not stop.wait(_JOB_POLL_SECONDS):
+            if not room.is_opening:
+                worker.run_jobs(room.context, only_due=True)
+
+    thread = threading.Thread(target=keep_running, name="andon-jobs", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join(5)

@@ -1,0 +1,78 @@
+"""API tokens, and the limits on what people may approve."""
+
+from decimal import Decimal
+from typing import Annotated
+
+from andon.base.operations import Access, Input, operation
+from andon.ledger.context import Context
+from andon.ledger.operations import people_views as views
+from andon.ledger.operations.people import Name
+from andon.ledger.results import IssuedToken, Items, Person, SecondApproval, Token
+from andon.ledger.roles import Role
+
+Amount = Annotated[Decimal | None, Input("In major units, such as 5000.", "AMOUNT", minimum=0, maximum=10**14)]
+Currency = Annotated[str | None, Input("Its currency, such as USD.", "CURRENCY", max_length=16)]
+TokenName = Annotated[str, Input("What uses it.", "NAME", max_length=128)]
+
+
+@operation("people limit", Access.DECIDE, view=views.person)
+def limit(
+    context: Context,
+    name: Name,
+    amount: Amount = None,
+    currency: Currency = None,
+    *,
+    none: Annotated[bool, Input("Take the limit away.")] = False,
+) -> Person:
+    """Set the most that a person may approve in one proposal."""
+    from andon.ledger import limits, people
+
+    people.authorise(context, Role.ADMIN)
+    return limits.set_limit(context, name, limits.amount_of(amount, currency, none=none))
+
+
+@operation("people second-approver", Access.DECIDE, view=views.second_approval)
+def second_approver(
+    context: Context,
+    amount: Amount = None,
+    currency: Currency = None,
+    *,
+    none: Annotated[bool, Input("Let one approval do for any amount.")] = False,
+) -> SecondApproval:
+    """Require two people's approval above an amount."""
+    from andon.ledger import limits, people
+
+    people.authorise(context, Role.ADMIN)
+    above = limits.amount_of(amount, currency, none=none)
+    limits.set_threshold(context, above)
+    return SecondApproval(above, above and above.currency)
+
+
+@operation("tokens add", Access.DECIDE, view=views.issued_token)
+def add_token(
+    context: Context, name: TokenName, *, read_only: Annotated[bool, Input("It may only read.")] = False
+) -> IssuedToken:
+    """Issue an API token, which can never approve.
+
+    It may read, propose, and execute what a person approved. It is shown once.
+    """
+    from andon.ledger import tokens
+
+    return tokens.issue(context, name, read_only=read_only)
+
+
+@operation("tokens list", Access.READ, view=views.tokens)
+def list_tokens(context: Context) -> Items[Token]:
+    """List the tokens that work."""
+    from andon.ledger import tokens
+
+    with context.read() as tx:
+        return Items(tokens.live(tx))
+
+
+@operation("tokens revoke", Access.DECIDE, view=views.revoked_token)
+def revoke_token(context: Context, name: TokenName) -> Token:
+    """Stop a token from working."""
+    from andon.ledger import tokens
+
+    return tokens.revoke(context, name)
