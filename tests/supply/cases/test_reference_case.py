@@ -153,14 +153,14 @@ def test_once_someone_is_enrolled_selecting_needs_them_and_the_demo_does_not(and
     case = planned(andon)
     andon.refusal(*andon.selecting(case))
     assert andon("inbox", "--status", "all")["total"] == 0
-    assert andon("demo")["next_case"]["recommended"] == "priority"
+    assert andon("supply", "walkthrough")["next_case"]["recommended"] == "priority"
     monkeypatch.setattr("sys.stdin", io.StringIO("correct horse\n"))
     assert andon(*andon.selecting(case), "--as", "ada", "--password-stdin")["state"] == "EXECUTING"
 
 
 def test_the_demo_is_labelled_and_leaves_the_workspace_as_it_was(andon):
     before = andon("supply", "seed")
-    shown = andon.text("demo")
+    shown = andon.text("supply", "walkthrough")
     assert shown.startswith("SIMULATED")
     assert "15:00 cutoff" in shown
     assert [case["id"] for case in andon("supply", "list")["cases"]] == [before["id"]]
