@@ -1,5 +1,6 @@
 """The one place that wires the parts together. Every command imports it, so it imports nothing heavy."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -26,7 +27,13 @@ def _simulated_erp(context: Context, sandbox: str) -> "Connector":
     return SimulatedErp(context.data_dir, sandbox)
 
 
-DESKS: tuple[Desk, ...] = (SUPPLY,)
+def _sample_plant(context: Context) -> None:
+    from andon.simulators.company.supply import set_up
+
+    set_up(context)
+
+
+DESKS: tuple[Desk, ...] = (replace(SUPPLY, demo=_sample_plant),)
 
 CONNECTORS: dict[str, Connect] = {ORDER_FILES: _order_files, SIMULATED_ERP: _simulated_erp}
 

@@ -52,6 +52,7 @@ class Caller:
     password: str | None = field(default=None, repr=False)
     warn: Callable[[str | Message], None] = _unheard
     progress: Progress = unwatched
+    attended: bool = False  # a person reads the answer in a terminal, and can interrupt
 
 
 @dataclass(frozen=True, slots=True)

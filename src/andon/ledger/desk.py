@@ -39,5 +39,7 @@ class Desk:
     # Blanks a subject in the desk's own tables, and says whether it was there.
     erase: Callable[[Transaction, str], bool] | None = None
     pages: Callable[[], Pages] | None = None
-    # Loads its part of the sample company into an empty workspace.
+    # Adds its part of the sample company to the workspace, unless that is already there.
     demo: Callable[[Context], object] | None = None
+    # Its main job from end to end, for a terminal. It takes no inputs.
+    walkthrough: AnyOperation[Context] | None = None

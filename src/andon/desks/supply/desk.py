@@ -5,15 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from andon.desks.supply.operations import cases, checking, layouts, planning, stored, tables
+from andon.desks.supply.operations import cases, checking, handing_over, layouts, planning, stored, tables
 from andon.ledger.desk import Desk, Job
 
 if TYPE_CHECKING:
     from andon.ledger.context import Context
     from andon.ledger.kind import Kind
+    from andon.ledger.pages import Pages
     from andon.ledger.transaction import Transaction
 
-_MODULES = (planning, tables, layouts, stored, cases, checking)  # in the order of `--help`
+_MODULES = (planning, tables, layouts, stored, cases, handing_over, checking)  # in the order of `--help`
 
 
 def _kinds() -> Sequence[Kind]:
@@ -36,6 +37,12 @@ def _replan(context: Context) -> None:
     replan_stale_cases(context)
 
 
+def _pages() -> Pages:
+    from andon.desks.supply.pages.routes import PAGES
+
+    return PAGES
+
+
 def _erase(tx: Transaction, subject: str) -> bool:
     from andon.desks.supply.cases.erasing import erase
 
@@ -50,4 +57,6 @@ DESK = Desk(
     jobs=lambda: (Job("follow_up", 15 * 60, _follow_up), Job("replan", 60, _replan)),
     messages=tuple(f"andon.desks.supply.{part}.messages" for part in ("cases", "stored", "planning", "recovery")),
     erase=_erase,
+    pages=_pages,
+    walkthrough=cases.demo,
 )

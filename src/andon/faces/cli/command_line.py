@@ -62,7 +62,8 @@ class CommandLine(Generic[C]):
 
         password, secrets = read_passwords(request)
         with closing(Status()) as status:
-            caller = Caller(Face.CLI, request.name, password, status.warn, status.progress)
+            attended = sys.stdout.isatty() and not request.as_json
+            caller = Caller(Face.CLI, request.name, password, status.warn, status.progress, attended)
             with self._open_context(request.data_dir, caller) as context:
                 result = request.operation.run(context, request.inputs | secrets)
         _print(to_json(result) if request.as_json else "\n".join(lines_of(request.operation.view(result), _width())))

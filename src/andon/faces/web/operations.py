@@ -4,37 +4,20 @@ from typing import Annotated
 
 from andon.base.operations import Access, Input, operation
 from andon.base.views import View
+from andon.faces.web.demo import Port, demo
 from andon.ledger.context import Context
 from andon.ledger.results import Served
-
-_Port = Annotated[int | None, Input("By default 8765, or a free one if that is taken.", "P", minimum=0, maximum=65535)]
 
 
 def _stopped(result: Served) -> View:
     yield "The control room has stopped."
 
 
-@operation("demo", Access.READ, view=_stopped)
-def demo(
-    context: Context,
-    *,
-    port: _Port = None,
-    no_browser: Annotated[bool, Input("Only print the address.")] = False,
-) -> Served:
-    """Open the control room on a sample manufacturer.
-
-    It runs in a temporary workspace, and changes nothing in yours.
-    """
-    from andon.faces.web import serving
-
-    return serving.demo(context, port, open_browser=not no_browser)
-
-
 @operation("serve", Access.PROPOSE, view=_stopped)
 def serve(
     context: Context,
     *,
-    port: _Port = None,
+    port: Port = None,
     host: Annotated[
         str, Input("The address to listen on. Beyond loopback, all must sign in.", "ADDRESS")
     ] = "127.0.0.1",

@@ -62,7 +62,6 @@ class Renderer:
             "csrf": room.csrf,
             "prefix": visit.request.scope.get("root_path", ""),
             "bare": visitor.locked_out or path.startswith("/sign-in"),
-            "demo": room.opening is not None,
             "sections": sections,
             "current": max(within, key=len, default="/" if path.startswith("/proposals/") else None),
             "waiting": f"{_MOST_COUNTED}+" if waiting > _MOST_COUNTED else waiting,

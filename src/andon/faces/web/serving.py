@@ -1,9 +1,10 @@
 """Running the control room as a server of its own."""
 
+import signal
 import socket
 import threading
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 import uvicorn
@@ -37,6 +38,8 @@ def serve(context: Context, host: str, port: int | None, *, open_browser: bool, 
                 code="enrolment_required",
             )
     with listen(host, port) as listener:
+        if opening:
+            room.opening = room.works.start(opening, context)
         return run(room, listener, open_browser)
 
 
@@ -69,6 +72,26 @@ def server_for(room: Room) -> uvicorn.Server:
     )
 
 
+def run(room: Room, listener: socket.socket, open_browser: bool) -> Served:
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    url = f"http://{f'[{host}]' if ':' in host else host}:{port}/"
+    room.context.caller.warn(f"The control room is at {url} until you press Ctrl-C.")
+    if open_browser:
+        import webbrowser
+
+        threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+    with _running_jobs(room), suppress(KeyboardInterrupt):
+        # A service manager's stop must also remove the files of unfinished uploads.
+        previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+        try:
+            server_for(room).run([listener])
+        finally:
+            signal.signal(signal.SIGTERM, previous)
+    return Served(url)
+
+
+@contextmanager
 def _running_jobs(room: Room) -> Iterator[None]:
     stop = threading.Event()
 

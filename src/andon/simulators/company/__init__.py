@@ -1,7 +1,6 @@
 """The sample company: an invented maker of industrial fans, which lives in a sandbox. Each desk has a part of it."""
 
 NAME = "Brightvane Air Systems"
-SANDBOX = "sample"
 ZONE = "Europe/Amsterdam"
 CURRENCY = "EUR"
 SEED = 7

@@ -3,11 +3,12 @@
 from zoneinfo import ZoneInfo
 
 from andon.desks.supply.cases import deciding, observing, opening, records, sending
-from andon.desks.supply.cases.results import State
+from andon.desks.supply.cases.results import WALKTHROUGH, State
 from andon.desks.supply.recovery.options import Budget
 from andon.ledger import proposals
 from andon.ledger.context import Context
-from andon.simulators.company import SANDBOX, ZONE
+from andon.ledger.records import SAMPLE
+from andon.simulators.company import ZONE
 from andon.simulators.company.supply_tables import supply_tables
 
 # Steps, not seconds, so that every machine shows the same options.
@@ -17,12 +18,13 @@ _SEARCH = Budget(seconds=None, steps=10)
 def set_up(context: Context) -> None:
     """Does only what has not been done, so whatever a visitor has decided stays as it is."""
     with context.read() as tx:
-        case = records.latest(tx, SANDBOX)
-        if case and (case.selected or any(each.kind == sending.PLAN for each in proposals.about(tx, case.id))):
+        case = records.latest(tx, SAMPLE)
+        if case and any(each.kind == sending.PLAN for each in proposals.about(tx, case.id)):
             return
+    observing.seed(context, WALKTHROUGH, None)
     if case is None:
         tables = supply_tables(context.clock().astimezone(ZoneInfo(ZONE)).date())
-        case = observing.make_sandbox(context, SANDBOX, tables, tables.settings.as_of or 0)
+        case = observing.make_sandbox(context, SAMPLE, tables, tables.settings.as_of or 0)
     if case.state is State.OPEN:
         case = opening.plan_case(context, case.id, _SEARCH)
     if case.state is State.READY:

@@ -22,7 +22,7 @@ def propose_option(context: Context, id: str, option_id: str, expected_revision:
         case = records.get(tx, id)
         case.require_revision(expected_revision)
         case.require_undecided()
-        return proposals.propose(tx, [_draft(tx, case, option_id)])[0].proposal
+        return proposals.propose(tx, [option_draft(tx, case, option_id)])[0].proposal
 
 
 def select(context: Context, id: str, option_id: str, expected_revision: int) -> None:
@@ -58,7 +58,7 @@ def cancel(context: Context, id: str, reason: str) -> None:
         signals.resolve(tx, [case.signal_id] if case.signal_id else [])
 
 
-def _draft(tx: Transaction, case: Case, option_id: str) -> Draft:
+def option_draft(tx: Transaction, case: Case, option_id: str) -> Draft:
     shown = {each.id: each for each in options.of_case(tx, case)}
     if not shown:
         raise ConflictError(f"Case {case.id} has no options yet. Run `andon supply plan {case.id}`.")

@@ -1,11 +1,12 @@
 """The desk's rules for its proposals. They hold however a proposal is decided: by a case command or the inbox."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import cast
 
-from andon.base.errors import ConflictError
+from andon.base.errors import AndonError, ConflictError
 from andon.base.messages import Message
-from andon.desks.supply.cases import freshness, holds, messages, records, sending
+from andon.desks.supply.cases import deciding, freshness, holds, messages, records, sending
 from andon.desks.supply.cases.records import ENDED, Basis, Case
 from andon.desks.supply.cases.results import State
 from andon.desks.supply.cases.sending import CHASE, PLAN, RELEASE
@@ -18,7 +19,7 @@ from andon.desks.supply.stored.documents import Chase
 from andon.desks.supply.stored.sites import Checked
 from andon.ledger import policy, proposals
 from andon.ledger.kind import Kind
-from andon.ledger.records import Action, ActionStatus, Proposal, Quantity, Span, Status
+from andon.ledger.records import Action, ActionStatus, Draft, Proposal, Quantity, Span, Status
 from andon.ledger.transaction import Transaction
 
 _DROPPED = frozenset({Status.REJECTED, Status.STALE, Status.EXPIRED, Status.WITHDRAWN, Status.SUPERSEDED})
@@ -79,6 +80,13 @@ class Selection(Release):
 
     name = PLAN
     done_on_approval = True
+
+    def edit(self, tx: Transaction, proposal: Proposal, changes: Mapping[str, str]) -> Draft:
+        if changes.keys() != {"option"}:
+            raise AndonError("Only the option of a plan can be changed, as in option=wait.", code="bad_input")
+        case = _case(tx, proposal)
+        case.require_undecided()
+        return replace(deciding.option_draft(tx, case, changes["option"]), key=proposal.key)
 
     def reserves(self, tx: Transaction, proposal: Proposal) -> Sequence[Quantity | Span]:
         super().reserves(tx, proposal)

@@ -1,5 +1,6 @@
 """Newer tables, from a user's export or a simulated ERP, and all that follows from them."""
 
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import cast
@@ -21,13 +22,18 @@ from andon.ledger.records import REAL
 from andon.ledger.transaction import Transaction
 
 
-def import_plant(context: Context, path: Path, *, skip_faulty: bool, drop_others: bool) -> Imported:
-    stored, closed = store_files(context, path, skip_faulty=skip_faulty, drop_others=drop_others)
+class _DryRunError(Exception):
+    """Rolls a transaction back."""
+
+
+def import_plant(context: Context, path: Path, *, skip_faulty: bool, drop_others: bool, dry_run: bool) -> Imported:
+    stored, closed = store_files(context, path, skip_faulty=skip_faulty, drop_others=drop_others, dry_run=dry_run)
     context.caller.progress("Following the approved plan", 0, None)
-    found = follow_up.follow_up(context, REAL)
+    found = follow_up.FollowUp() if dry_run else follow_up.follow_up(context, REAL)
     return Imported(
         reading=stored.now.report,
         changed=stored.changed,
+        dry_run=dry_run,
         tables=stored.tables,
         moved=stored.moved,
         placed=[settling.describe(stored.now.site, each, stored.now.plant.now) for each in stored.matched],
@@ -38,7 +44,7 @@ def import_plant(context: Context, path: Path, *, skip_faulty: bool, drop_others
 
 
 def store_files(
-    context: Context, path: Path, *, skip_faulty: bool, drop_others: bool = False
+    context: Context, path: Path, *, skip_faulty: bool, drop_others: bool = False, dry_run: bool = False
 ) -> tuple[Stored, list[str]]:
     """Also gives the cases that these tables close."""
     with context.read() as tx:
@@ -47,11 +53,13 @@ def store_files(
         now = site.time(tx.now) if site else tx.now.timestamp()
     new = read_tables(path, now=now, data_dir=context.data_dir, stored=earlier, progress=context.caller.progress)
     context.caller.progress("Storing the tables", 0, None)
-    with context.write() as tx:
+    with suppress(_DryRunError), context.write() as tx:
         stored = store_tables(tx, REAL, new, skip_faulty=skip_faulty, drop_others=drop_others)
         watched = evaluation.watch(tx, REAL, stored.now.tables) if stored.changed else []
         under_way = {case.id for case in watched if case.state is not State.CLOSED}
         evaluated = [evaluation.evaluate(tx, case) for case in watched]
+        if dry_run:
+            raise _DryRunError
     return stored, [case.id for case in evaluated if case.state is State.CLOSED and case.id in under_way]
 
 
@@ -70,12 +78,18 @@ def seed(context: Context, sandbox: str | None, path: Path | None) -> Case:
     clock = context.clock().timestamp()
     files = path or _erp(context, REAL).reference_plant
     loaded = load_plant(files, now=clock, data_dir=context.data_dir, progress=context.caller.progress)
+    return make_sandbox(context, sandbox, loaded.tables, loaded.plant.now, reference=path is None)
+
+
+def make_sandbox(
+    context: Context, sandbox: str | None, tables: PlantTables, now: float, *, reference: bool = False
+) -> Case:
     with context.write() as tx:
         if sandbox and (case := records.latest(tx, sandbox)):
             return case
         sandbox = sandbox or tx.new_id("w", schema.sites.c.sandbox)
-        store_tables(tx, sandbox, loaded.tables, as_of=loaded.plant.now)
-        _erp(context, sandbox).create(loaded.tables, loaded.plant.now, reference=path is None)
+        store_tables(tx, sandbox, tables, as_of=now)
+        _erp(context, sandbox).create(tables, now, reference=reference)
         return opening.new_case(tx, sandbox)
 
 

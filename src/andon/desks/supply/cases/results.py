@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 
 from andon.base.messages import Message
 from andon.desks.supply.plant.report import ReadingReport
 from andon.desks.supply.reports import OptionReport
 from andon.desks.supply.stored.results import Moved, PlacedLine, TableChange
+
+WALKTHROUGH = "walkthrough"  # how the names of the guided sandboxes begin
 
 
 class State(StrEnum):
@@ -19,6 +21,18 @@ class State(StrEnum):
     OBSERVING = "OBSERVING"
     CLOSED = "CLOSED"
     CANCELLED = "CANCELLED"
+
+
+class Step(Enum):
+    """What a case asks for next."""
+
+    PLAN = auto()
+    SELECT = auto()
+    EXECUTE = auto()
+    RECONCILE = auto()
+    OBSERVE = auto()
+    CORRECT = auto()
+    NONE = auto()
 
 
 class OrderStatus(StrEnum):
@@ -118,6 +132,24 @@ class CaseReport(CaseSummary, _Opening):
     correction: Sequence[Message]  # the evidence of the corrections that came from it
     current_policy_version: int
 
+    @property
+    def next_step(self) -> Step:
+        uncertain = any(each.status in ("uncertain", "executing") for each in self.actions)
+        late = self.evaluation and any((each.error_hours or 0) > 1 for each in self.evaluation.purchases)
+        match self.state:
+            case State.OPEN:
+                return Step.PLAN
+            case State.READY:
+                return Step.SELECT
+            case State.EXECUTING | State.NEEDS_ATTENTION:
+                return Step.RECONCILE if uncertain else Step.EXECUTE
+            case State.OBSERVING:
+                return Step.OBSERVE
+            case State.CLOSED if late and not self.correction and self.policy_version == self.current_policy_version:
+                return Step.CORRECT
+            case _:
+                return Step.NONE
+
 
 @dataclass(frozen=True, slots=True)
 class CaseList:
@@ -129,6 +161,7 @@ class CaseList:
 class Imported:
     reading: ReadingReport
     changed: bool
+    dry_run: bool  # nothing was stored
     tables: Sequence[TableChange]
     moved: Sequence[Moved]
     placed: Sequence[PlacedLine]  # ours, where this import found or doubts them

@@ -5,7 +5,7 @@ from shlex import quote
 
 from andon.base.views import Facts, Heading, Table, View
 from andon.desks.supply.cases import messages
-from andon.desks.supply.cases.results import CaseList, CaseReport, Demo, Evaluation, Imported, Playbook, State, Waiting
+from andon.desks.supply.cases.results import CaseList, CaseReport, Demo, Evaluation, Imported, Playbook, Step, Waiting
 from andon.desks.supply.reports import options_view
 from andon.desks.supply.stored.results import PlacedLine, PlacedList
 
@@ -56,7 +56,7 @@ def list_view(found: CaseList) -> View:
 
 def imported_view(result: Imported) -> View:
     yield from result.reading.view()
-    yield Heading("What changed")
+    yield Heading("What would change (nothing was stored)" if result.dry_run else "What changed")
     if not result.changed:
         yield "Nothing: these tables are already stored."
     else:
@@ -184,20 +184,13 @@ def _placed_table(lines: Sequence[PlacedLine], limit: int | None) -> View:
 
 
 def _next_command(case: CaseReport) -> str | None:
-    uncertain = any(each.status in ("uncertain", "executing") for each in case.actions)
-    late = case.evaluation and any((each.error_hours or 0) > 1 for each in case.evaluation.purchases)
-    match case.state:
-        case State.OPEN:
-            return f"plan {case.id}"
-        case State.READY:
-            return f"select {case.id} {quote(str(case.recommended))} --expected-revision {case.revision}"
-        case State.EXECUTING | State.NEEDS_ATTENTION:
-            return f"{'reconcile' if uncertain else 'execute'} {case.id}"
-        case State.OBSERVING if case.simulated:
-            return f"advance {case.id} --hours 24`, then `andon supply evaluate {case.id}"
-        case State.OBSERVING:
-            return "import PLANT`, each day, with receipts and shipments, then `andon inbox"
-        case State.CLOSED if late and not case.correction:
-            return f"correction {case.id} --expected-policy-version {case.current_policy_version}"
-        case _:
-            return None
+    return {
+        Step.PLAN: f"plan {case.id}",
+        Step.SELECT: f"select {case.id} {quote(str(case.recommended))} --expected-revision {case.revision}",
+        Step.EXECUTE: f"execute {case.id}",
+        Step.RECONCILE: f"reconcile {case.id}",
+        Step.OBSERVE: f"advance {case.id} --hours 24`, then `andon supply evaluate {case.id}"
+        if case.simulated
+        else "import PLANT`, each day, with receipts and shipments, then `andon inbox",
+        Step.CORRECT: f"correction {case.id} --expected-policy-version {case.current_policy_version}",
+    }.get(case.next_step)

@@ -1,0 +1,1 @@
+"""A plan as people look at it: by order, by part and by work centre. Pure, like the planner."""

@@ -1,0 +1,80 @@
+"""What has to arrive and be made, and when, for one order to ship."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from andon.base.columns import Ints
+from andon.desks.supply.outlook.outlook import Outlook
+from andon.desks.supply.planning.balance import Origin
+from andon.desks.supply.planning.pegging import Pegs
+from andon.desks.supply.plant.model import NONE
+
+
+@dataclass(frozen=True, slots=True)
+class Stage:
+    """A delivery on its way, or one step of making an item."""
+
+    item: int
+    origin: Origin
+    quantity: float
+    start: float
+    end: float
+    number: str  # of its purchase or work order
+    where: str  # the supplier or the work centre
+    promised: float | None = None  # where a purchase order comes later than that
+    holds_up: bool = False  # it is on the way from the cause of lateness to the shipment
+
+
+@dataclass(frozen=True, slots=True)
+class Timeline:
+    stages: list[Stage]  # in the order in which they end
+    from_stock: dict[int, float]  # by item
+
+
+def timeline(outlook: Outlook, lines: Ints) -> Timeline:
+    """A job that serves several orders takes its parts for the first of them, so they show on that one's timeline."""
+    pegs = outlook.pegs.take(np.isin(outlook.pegs.line, lines))
+    causes = [outlook.plan.causes[line] for line in lines.tolist() if line in outlook.plan.causes]
+    chain = {name for cause in causes for name in cause.chain}
+    from_stock: dict[int, float] = defaultdict(float)
+    stocked = pegs.take(pegs.origin == Origin.STOCK)
+    for item, quantity in zip(stocked.item.tolist(), stocked.quantity.tolist(), strict=True):
+        from_stock[item] += quantity
+    stages = [*_deliveries(outlook, pegs, chain), *_steps(outlook, lines, pegs, chain)]
+    return Timeline(sorted(stages, key=lambda stage: (stage.end, stage.start)), dict(from_stock))
+
+
+def _deliveries(outlook: Outlook, pegs: Pegs, chain: set[str]) -> Iterator[Stage]:
+    plant = outlook.plant
+    coming = pegs.take((pegs.origin != Origin.STOCK) & (pegs.origin != Origin.JOB))
+    quantities: dict[tuple[int, int, int, float], float] = defaultdict(float)
+    columns = (coming.quantity, coming.item, coming.origin, coming.row, coming.available)
+    for quantity, item, origin, row, end in zip(*(column.tolist() for column in columns), strict=True):
+        quantities[item, origin, row, end] += quantity
+    for (item, origin, row, end), quantity in quantities.items():
+        start = outlook.plan.purchases.ordered[row] if origin == Origin.PURCHASE else plant.now
+        promised = None
+        if origin == Origin.PURCHASE_ORDER:
+            first, expected = plant.purchase_orders.promised[row], plant.purchase_orders.expected[row]
+            promised = float(first) if (expected > first or expected < plant.now) and first < end else None
+        source = outlook.source_of(origin, row)
+        yield Stage(item, Origin(origin), quantity, start, end, *source, promised, plant.items.id[item] in chain)
+
+
+def _steps(outlook: Outlook, lines: Ints, pegs: Pegs, chain: set[str]) -> Iterator[Stage]:
+    """The lots of one step are shown as one."""
+    plant, jobs = outlook.plant, outlook.plan.jobs
+    rows = np.union1d(np.flatnonzero(np.isin(jobs.line, lines)), pegs.row[pegs.origin == Origin.JOB])
+    lots = defaultdict(list)
+    for row in rows.tolist():
+        lots[int(jobs.item[row]), int(jobs.step[row])].append(row)
+    for (item, step), own in lots.items():
+        centre, where = outlook.job_centres[own[0]], ""
+        if step != NONE:
+            where = plant.suppliers.id[plant.steps.supplier[step]] if centre == NONE else plant.centres.id[centre]
+        quantity, start, end = jobs.quantity[own].sum(), jobs.start[own].min(), jobs.end[own].max()
+        number, _ = outlook.source_of(Origin.JOB, own[0])
+        yield Stage(item, Origin.JOB, quantity, start, end, number, where, holds_up=plant.items.id[item] in chain)

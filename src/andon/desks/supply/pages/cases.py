@@ -1,0 +1,171 @@
+"""The list of cases, and the four tabs of one."""
+
+from dataclasses import dataclass
+from math import isfinite
+from typing import Any
+
+from sqlalchemy import func, or_, select
+
+from andon.base.languages import Words, _
+from andon.base.listing import Paged
+from andon.base.money import Money
+from andon.desks.supply.cases import records
+from andon.desks.supply.cases.records import Case
+from andon.desks.supply.cases.results import WALKTHROUGH, CaseReport, Step
+from andon.desks.supply.operations.cases import show_case
+from andon.desks.supply.outlook.orders import Standing
+from andon.desks.supply.pages.comparing import compare, order_changes
+from andon.desks.supply.pages.option_names import option_name
+from andon.desks.supply.pages.orders import lateness, order_table
+from andon.desks.supply.pages.places import Place, plant_name
+from andon.desks.supply.pages.recent import Recent
+from andon.desks.supply.pages.routes import EVENTS
+from andon.desks.supply.pages.scenes import Scene, plant_period, scene_of
+from andon.desks.supply.pages.wording import STATES, describe
+from andon.desks.supply.stored import schema, sites
+from andon.ledger import audit, proposals, signals
+from andon.ledger.context import Context
+from andon.ledger.pages import Show, Visit
+from andon.ledger.records import REAL, SAMPLE
+
+# Where each step is taken, and how far along the case it is.
+TABS = {
+    Step.PLAN: ("overview", 0),
+    Step.SELECT: ("plan", 1),
+    Step.EXECUTE: ("activity", 2),
+    Step.RECONCILE: ("activity", 2),
+    Step.OBSERVE: ("outcome", 3),
+    Step.CORRECT: ("outcome", 4),
+    Step.NONE: ("outcome", 5),
+}
+_DOCUMENTS_SHOWN, _EVENTS_SHOWN, _PURCHASES_SHOWN = 12, 30, 25
+
+_REPORTS: Recent[CaseReport] = Recent(4)
+_DOCUMENTS: Recent[list[Any]] = Recent(12)
+
+
+@dataclass(frozen=True, slots=True)
+class CaseRow:
+    case: Case
+    title: Words
+    plant: Words
+    state: tuple[Words, str]
+
+
+def list_page(context: Context, visit: Visit) -> Show:
+    listing, columns = visit.listing(["-opened", "state", "plant"]), schema.cases.c
+    found = []
+    if listing.search:
+        named = REAL, SAMPLE, WALKTHROUGH
+        states = [state.value for state, (label, _tone) in STATES.items() if listing.finds(visit.language.say(label))]
+        plants = [each for each in named if listing.finds(visit.language.say(plant_name(each)))]
+        texts = (each.icontains(listing.search, autoescape=True) for each in (columns.id, columns.sandbox))
+        found = [or_(*texts, columns.state.in_(states), columns.sandbox.in_(plants))]
+    key = {"opened": columns.seq, "state": columns.state, "plant": columns.sandbox}[listing.sort]
+    with context.read() as tx:
+        total = tx.db.execute(select(func.count()).select_from(schema.cases).where(*found)).scalar_one()
+        listing = listing.within(total)
+        query = select(columns.id).where(*found).order_by(key.desc() if listing.descending else key, columns.seq.desc())
+        ids = list(tx.db.scalars(query.limit(listing.size).offset(listing.offset)))
+        cases = sorted(records.find(tx, columns.id.in_(ids)), key=lambda case: ids.index(case.id))
+        titles = [signals.get(tx, each.signal_id).title if each.signal_id else _("Supply case") for each in cases]
+    rows = [
+        CaseRow(case, title, plant_name(case.sandbox), STATES[case.state])
+        for case, title in zip(cases, titles, strict=True)
+    ]
+    return Show("supply/cases.html", cases=listing.of(rows, total))
+
+
+def case_page(context: Context, visit: Visit) -> Show:
+    case = report_of(context, visit.path["id"])
+    place = Place(case.workspace_id or REAL)
+    scene = scene_of(context, place.sandbox)
+    home, progress = TABS[case.next_step]
+    tabs = {"overview": _overview, "plan": _plan, "activity": _activity, "outcome": _outcome}
+    tab = visit.query.get("tab", "")
+    tab = tab if tab in tabs else home
+    by_id = {each.id: each for each in case.options}
+    chosen = by_id.get(case.selected or case.recommended or "")
+    return Show(
+        f"supply/case_{tab}.html",
+        case=case,
+        place=place,
+        scene=scene,
+        tab=tab,
+        home=home,
+        progress=progress,
+        guided=place.sandbox.startswith(WALKTHROUGH),
+        plant=scene.plant.company or plant_name(place.sandbox),
+        state=STATES[case.state],
+        chosen=chosen,
+        chosen_name=chosen and option_name(chosen, scene.supplier_names),
+        **tabs[tab](context, visit, case, scene),
+    )
+
+
+def report_of(context: Context, id: str) -> CaseReport:
+    """Every change in the store has an audit entry, so the trail's head says whether a kept report still holds."""
+    with context.read() as tx:
+        site = sites.get(tx, records.get(tx, id).sandbox)
+        key = id, audit.head(tx.db), plant_period(site, tx.now)
+    return _REPORTS.get(key, lambda: show_case(context, id))
+
+
+def _overview(context: Context, visit: Visit, case: CaseReport, scene: Scene) -> dict[str, object]:
+    most = scene.plant.expedite_limit
+    limit = Money.of(most, case.currency) if isfinite(most) else None
+    values: dict[str, object] = {"investigating": "investigate" in visit.query, "limit": limit, "changes": None}
+    if approved := next((each for each in case.options if each.id == case.selected), None):
+        return values | {"changes": order_changes(visit, case.options[0], approved)}
+    late = scene.standings.take(scene.standings.standing <= Standing.PAST_DUE)
+    return values | {"late": order_table(visit, scene, late)}
+
+
+def _plan(context: Context, visit: Visit, case: CaseReport, scene: Scene) -> dict[str, object]:
+    if not case.options:
+        return {"comparison": None}
+    first, limit = case.selected or case.recommended, scene.plant.expedite_limit
+    comparison = compare(visit, scene, case.options, case.recommended, limit=limit, first=first)
+    option = comparison.shown.option.id
+
+    def stored_documents() -> list[Any]:
+        with context.read() as tx:
+            return records.plan_of(tx, records.get(tx, case.id), option)["documents"]
+
+    documents = _DOCUMENTS.get((case.id, case.opened_at, case.revision, option), stored_documents)
+    shown = [describe(each) for each in documents[:_DOCUMENTS_SHOWN]]
+    return {"comparison": comparison, "documents": shown, "more_documents": len(documents) - len(shown)}
+
+
+def _activity(context: Context, visit: Visit, case: CaseReport, scene: Scene) -> dict[str, object]:
+    with context.read() as tx:
+        entries = [each for each in audit.entries(tx.db, about=[case.id], limit=_EVENTS_SHOWN) if each.event in EVENTS]
+        waiting = [each for each in proposals.about(tx, case.id) if each.id in {own.id for own in case.proposals}]
+    actions = visit.listing(["status"], 25).cut(
+        case.actions,
+        text=lambda each: visit.language.say((each.title, each.reference or "")),
+        keys={"status": lambda each: each.status in ("executed", "cancelled")},
+    )
+    return {
+        "actions": actions,
+        "waiting": [each for each in waiting if "option" not in each.payload or case.selected],
+        "history": [(each, EVENTS[each.event]) for each in reversed(entries)],
+    }
+
+
+def _outcome(context: Context, visit: Visit, case: CaseReport, scene: Scene) -> dict[str, object]:
+    orders: Paged[Any] | None = None
+    if case.evaluation:
+        orders = visit.listing(["-error", "order", "due"], 25).cut(
+            case.evaluation.orders,
+            text=lambda each: each.order,
+            keys={
+                "error": lambda e: e.error_hours and abs(e.error_hours),
+                "order": lambda e: e.order,
+                "due": lambda e: e.due,
+            },
+        )
+    purchases = sorted(
+        case.evaluation.purchases if case.evaluation else (), key=lambda each: -abs(each.error_hours or 0)
+    )
+    return {"orders": orders, "purchases": purchases[:_PURCHASES_SHOWN], "lateness": lateness}

@@ -1,0 +1,56 @@
+"""Which plant a page is about, and the addresses of its other pages."""
+
+from dataclasses import dataclass
+from urllib.parse import urlencode
+
+from andon.base.languages import Words, _
+from andon.desks.supply.cases import records
+from andon.desks.supply.cases.results import WALKTHROUGH
+from andon.desks.supply.stored import sites
+from andon.ledger.context import Context
+from andon.ledger.pages import Visit
+from andon.ledger.records import REAL, SAMPLE
+
+
+@dataclass(frozen=True)
+class Place:
+    sandbox: str
+    others: tuple[str, ...] = ()  # the plants that a person may want instead
+
+    @property
+    def simulated(self) -> bool:
+        return self.sandbox != REAL
+
+    @property
+    def choices(self) -> list[tuple[str, Words]]:
+        return [(each, plant_name(each)) for each in sorted({self.sandbox, *self.others})]
+
+    def link(self, path: str, **query: object) -> str:
+        given = {name: value for name, value in ({"plant": self.sandbox} | query).items() if value}
+        return f"/supply/{path}?{urlencode(given)}".removesuffix("?")
+
+    def order(self, order: str) -> str:
+        return self.link("orders/timeline", order=order)
+
+    def part(self, item: str) -> str:
+        return self.link("parts/stock", item=item)
+
+    def centre(self, centre: str) -> str:
+        return self.link("load/centre", centre=centre)
+
+
+def plant_name(sandbox: str) -> Words:
+    if sandbox.startswith(WALKTHROUGH):
+        return _("Walkthrough")
+    return {REAL: _("Your plant"), SAMPLE: _("Sample company")}.get(sandbox, _("Sandbox {name}", name=sandbox))
+
+
+def find_place(context: Context, visit: Visit) -> Place | None:
+    """The plant asked for. Else the real one, the sample company, or the latest sandbox; None if there is none."""
+    asked = visit.form.get("plant") or visit.query.get("plant", "")
+    with context.read() as tx:
+        known = tuple(each for each in (REAL, SAMPLE) if sites.find(tx, each))
+        if asked:
+            return Place(sites.get(tx, asked if asked.isprintable() else ascii(asked)).sandbox, known)
+        chosen = known or [case.sandbox for case in records.find(tx, limit=1)]
+    return Place(chosen[0], known) if chosen else None

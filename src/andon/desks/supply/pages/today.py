@@ -1,0 +1,128 @@
+"""What the desk adds to Today, the audit trail and the policy page. None of it plans."""
+
+from collections.abc import Sequence
+from typing import cast
+
+from sqlalchemy import select
+
+from andon.base.languages import Words, _, _n
+from andon.desks.supply.cases import messages, options, records
+from andon.desks.supply.cases.records import ENDED, Case
+from andon.desks.supply.cases.results import WALKTHROUGH, State
+from andon.desks.supply.pages.option_names import option_name
+from andon.desks.supply.pages.places import plant_name
+from andon.desks.supply.pages.wording import describe
+from andon.desks.supply.stored import schema, sites
+from andon.desks.supply.stored.documents import Document
+from andon.ledger import proposals, signals
+from andon.ledger.context import Context
+from andon.ledger.pages import Card, Field, Link, Notice
+from andon.ledger.records import REAL, Policy, Proposal, Risk, Status
+from andon.ledger.transaction import Transaction
+
+_CASES_SHOWN = 5
+
+
+def notices(context: Context) -> list[Notice]:
+    cases = schema.cases.c
+    is_walkthrough = cases.sandbox.startswith(WALKTHROUGH)
+    with context.read() as tx:
+        undecided = cases.state.in_([State.OPEN.value, State.READY.value]), ~is_walkthrough
+        found = [
+            notice for case in records.find(tx, *undecided, limit=_CASES_SHOWN) if (notice := _undecided(tx, case))
+        ]
+        walkthrough = next(iter(records.find(tx, is_walkthrough, limit=1)), None)
+        if walkthrough and walkthrough.state not in ENDED:
+            found.append(_invitation(walkthrough))
+        if not tx.db.scalar(select(schema.sites.c.sandbox).limit(1)) and not sites.find(tx, REAL):
+            text = _("Drop in a workbook or your ERP's exports, and Andon finds the orders that will be late.")
+            found.append(Notice(title=_("Start with your plant"), text=text, link=Link("/supply/data", _("Add files"))))
+    return found
+
+
+def card(context: Context, proposal: Proposal) -> Card | None:
+    if not proposal.subject or not (proposal.payload or any(each.payload for each in proposal.effects)):
+        return None  # it was erased
+    effects = [describe(cast(Document, each.payload)) for each in proposal.effects]
+    link = Link(f"/supply/cases/{proposal.subject}", _("Open the case"))
+    saves = next((each.values for each in proposal.evidence if each.id == messages.PLAN_SAVES.id), None)
+    if saves is None:
+        return Card(effects=effects, link=link)
+    with context.read() as tx:
+        approvable = [each for each in options.of_case(tx, records.get(tx, proposal.subject)) if each.approvable]
+    choices = [
+        (
+            each.id,
+            _(
+                "{name}: {late} late, {spend} extra",
+                name=option_name(each, {}),
+                late=each.orders_late,
+                spend=each.incremental_cost_minor,
+            ),
+        )
+        for each in approvable
+    ]
+    return Card(
+        title=_plan_title(cast(int, saves["waiting"]), cast(int, saves["late"]), saves["extra"]),
+        effects=effects,
+        link=Link(f"{link.path}?tab=plan", _("Compare the options")),
+        editable=[Field("option", _("Option"), proposal.payload["option"], choices)] if len(choices) > 1 else [],
+    )
+
+
+def policy(version: Policy) -> Sequence[Words]:
+    cutoffs = [
+        _(
+            "{supplier} takes {hours} hours longer for an order placed after {cutoff}.",
+            supplier=each["supplier"],
+            hours=each["delay_hours"],
+            cutoff=each["cutoff"],
+        )
+        for each in version.values.get("cutoffs", ())
+    ]
+    lead_times = [
+        _(
+            "{item} from {supplier} takes {lead}, not {stated}.",
+            item=each["item"],
+            supplier=each["supplier"],
+            lead=messages.lead_time(each["lead_hours"], each["lead_working_days"]),
+            stated=messages.lead_time(each["stated_hours"], each["stated_working_days"]),
+        )
+        for each in version.values.get("lead_times", ())
+    ]
+    return [*cutoffs, *lead_times] or [_("Lead times and cutoffs are as your tables state them.")]
+
+
+def _plan_title(waiting: int, late: int, extra: object) -> Words:
+    if late >= waiting:
+        return _("Follow the plan on usual offers") if late == waiting else _("Follow the chosen plan")
+    return _n(
+        "Save the late order, for {extra} extra",
+        "Save {saved} of {count} late orders, for {extra} extra",
+        count=waiting,
+        saved=waiting - late,
+        extra=extra,
+    )
+
+
+def _undecided(tx: Transaction, case: Case) -> Notice | None:
+    """None where its plan is already a card of its own."""
+    if any(each.status is Status.PENDING and "option" in each.payload for each in proposals.about(tx, case.id)):
+        return None
+    return Notice(
+        title=signals.get(tx, case.signal_id).title if case.signal_id else _("A case has no approved plan yet"),
+        text=plant_name(case.sandbox),
+        link=Link(f"/supply/cases/{case.id}?tab=plan", _("Choose a plan")),
+        risk=Risk.HIGH if case.signal_id else Risk.MEDIUM,
+        simulated=case.sandbox != REAL,
+    )
+
+
+def _invitation(case: Case) -> Notice:
+    label = _("Start the walkthrough") if case.state is State.OPEN else _("Go on with the walkthrough")
+    return Notice(
+        title=_("See the whole loop in two minutes"),
+        text=_("Follow one late delivery from the warning to the outcome, and watch Andon correct its own estimate."),
+        link=Link(f"/supply/cases/{case.id}", label),
+        simulated=True,
+    )
