@@ -9,9 +9,12 @@ from andon.desks.supply.desk import DESK as SUPPLY
 from andon.desks.supply.stored.erp import ORDER_FILES, SIMULATED_ERP
 from andon.ledger.context import Connect, Context
 from andon.ledger.desk import Desk
+from andon.ledger.health import CHECKS as LEDGER_CHECKS
 from andon.ledger.operations import OPERATIONS as LEDGER_OPERATIONS
 
 if TYPE_CHECKING:
+    from andon.base.models import Model
+    from andon.base.settings import Settings
     from andon.ledger.connector import Connector
 
 
@@ -33,6 +36,12 @@ def _sample_plant(context: Context) -> None:
     set_up(context)
 
 
+def _model(settings: "Settings") -> "Model | None":
+    from andon.connectors.chat_completions import from_settings
+
+    return from_settings(settings)
+
+
 DESKS: tuple[Desk, ...] = (replace(SUPPLY, demo=_sample_plant),)
 
 CONNECTORS: dict[str, Connect] = {ORDER_FILES: _order_files, SIMULATED_ERP: _simulated_erp}
@@ -41,6 +50,9 @@ OPERATIONS: tuple[AnyOperation[Context], ...] = (
     *(each for desk in DESKS for each in desk.operations),
     *LEDGER_OPERATIONS,
 )
+
+# What `andon doctor` runs. A connector's checks go here too.
+CHECKS = (*LEDGER_CHECKS, *(each for desk in DESKS for each in desk.checks))
 
 # The summary of each first word that several commands share.
 GROUPS = {desk.name: desk.summary for desk in DESKS} | {
@@ -52,4 +64,4 @@ GROUPS = {desk.name: desk.summary for desk in DESKS} | {
 
 def open_context(data_dir: Path | None = None, caller: Caller | None = None) -> Context:
     """A workspace with every desk and connector. Nothing is opened until an operation asks for it."""
-    return Context(data_dir, caller, desks=DESKS, connectors=CONNECTORS)
+    return Context(data_dir, caller, desks=DESKS, connectors=CONNECTORS, open_model=_model)

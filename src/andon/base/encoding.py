@@ -17,7 +17,7 @@ from andon.base.money import Money
 
 def to_json(result: object) -> str:
     """Dataclasses become objects, a `Message` its sentence, `Money` its minor units and times ISO 8601."""
-    return json.dumps(result, default=_plain, allow_nan=False)
+    return json.dumps(result, default=plain, allow_nan=False)
 
 
 def refusal(error: AndonError) -> dict[str, Any]:
@@ -27,7 +27,8 @@ def refusal(error: AndonError) -> dict[str, Any]:
     return {"error": body}
 
 
-def _plain(value: Any) -> object:
+def plain(value: Any) -> object:
+    """One step towards JSON, for a value that it has no type for."""
     match value:
         case Message():
             return str(value)

@@ -78,6 +78,8 @@ def _value(kind: Any, value: object, as_text: bool) -> object:
             return _TRUTHS[value]
     elif type(value) is kind or (type(value) in (int, float) and kind in (float, Decimal)):
         return kind(str(value)) if kind is Decimal else kind(value)
+    elif kind is int and isinstance(value, float) and value.is_integer():  # JSON does not tell 2.0 from 2
+        return int(value)
     raise ValueError
 
 

@@ -8,12 +8,16 @@ from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
 from types import NoneType, UnionType
-from typing import Annotated, Any, Concatenate, Generic, ParamSpec, TypeVar, Union, get_args, get_origin
+from typing import TYPE_CHECKING, Annotated, Any, Concatenate, Generic, ParamSpec, TypeVar, Union, get_args, get_origin
 
 from andon.base.errors import Fault, InputError
 from andon.base.messages import Message, spell
 from andon.base.progress import Progress, unwatched
+from andon.base.tools import Tool
 from andon.base.views import View
+
+if TYPE_CHECKING:
+    from andon.base.models import Model
 
 C = TypeVar("C")
 P = ParamSpec("P")
@@ -34,6 +38,7 @@ class Face(StrEnum):
     HTTP = "http"
     HERMES = "hermes"
     MCP = "mcp"
+    CHAT = "chat"  # a slash command, which a person types and a model cannot
 
 
 def _unheard(warning: str | Message) -> None:
@@ -52,6 +57,7 @@ class Caller:
     password: str | None = field(default=None, repr=False)
     warn: Callable[[str | Message], None] = _unheard
     progress: Progress = unwatched
+    model: "Model | None" = None  # the host's own
     attended: bool = False  # a person reads the answer in a terminal, and can interrupt
 
 
@@ -133,7 +139,7 @@ class Operation(Generic[C, P, R]):
     access: Access
     view: Callable[[R], View]
     faces: frozenset[Face]
-    tool_name: str | None  # what agents call it
+    tool: Tool | None
     route: str | None = None  # its method and path under /api, such as "POST /cases/{id}/plan"
 
     def __call__(self, context: C, /, *args: P.args, **kwargs: P.kwargs) -> R:
@@ -190,12 +196,15 @@ def operation(
     *,
     view: Callable[[R], View],
     faces: Iterable[Face] = (Face.CLI,),
-    tool_name: str | None = None,
+    tool: Tool | None = None,
     route: str | None = None,
 ) -> Callable[[Callable[Concatenate[C, P], R]], Operation[C, P, R]]:
-    """Declares an operation. The first line of the function's docstring is its summary. A route offers it over HTTP."""
-    offered = frozenset((*faces, Face.HTTP) if route else faces)
-    return lambda function: Operation(name, function, access, view, offered, tool_name, route)
+    """Declares an operation. The first line of the function's docstring is its summary.
+
+    A route offers it over HTTP, and a tool to agents.
+    """
+    offered = frozenset((*faces, *[Face.HTTP] * bool(route), *[Face.HERMES, Face.MCP] * bool(tool)))
+    return lambda function: Operation(name, function, access, view, offered, tool, route)
 
 
 def _without_none(annotation: Any) -> Any:

@@ -16,6 +16,7 @@ from andon.base.errors import AndonError
 from andon.base.operations import Caller
 
 if TYPE_CHECKING:
+    from andon.base.models import Model
     from andon.base.settings import Settings
     from andon.ledger.connector import Connector
     from andon.ledger.desk import Desk
@@ -48,13 +49,15 @@ class Context:
         *,
         desks: Sequence[Desk] = (),
         connectors: Mapping[str, Connect] | None = None,
+        open_model: Callable[[Settings], Model | None] = lambda settings: None,
         clock: Callable[[], datetime] = system_clock,
         new_id: Callable[[], str] = random_id,
     ) -> None:
-        self._data_dir = data_dir
+        self.given_data_dir = data_dir
         self.caller = caller or Caller()
         self.desks = {desk.name: desk for desk in desks}
         self.connectors = connectors or {}
+        self._open_model = open_model
         self.clock = clock
         self.new_id = new_id
         self.person_id: str | None = None  # set once the caller has proved who they are
@@ -67,7 +70,7 @@ class Context:
     def data_dir(self) -> Path:
         from andon.base.settings import find_data_dir
 
-        return find_data_dir(self._data_dir)
+        return find_data_dir(self.given_data_dir)
 
     @cached_property
     def settings(self) -> Settings:
@@ -103,6 +106,10 @@ class Context:
         if name not in self.connectors:
             raise AndonError(f"The connector {name!r} is not set up.", code="unknown_connector")
         return self.connectors[name](self, sandbox)
+
+    def model(self) -> Model | None:
+        """The host's own, else the one in the settings. Everything must work with none."""
+        return self.caller.model or self._open_model(self.settings)
 
     def for_caller(self, caller: Caller) -> Self:
         other = copy(self)

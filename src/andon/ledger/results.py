@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from andon.base.messages import Message
 from andon.base.money import Money
@@ -56,6 +56,16 @@ class Step:
 @dataclass(frozen=True, kw_only=True)
 class Handled(Listed):
     actions: Sequence[Step]
+
+
+class Asked(NamedTuple):
+    """A decision that an agent has asked a person for."""
+
+    decision: str
+    reason: str | None
+    proposal: Handled
+    evidence: Sequence[Message]
+    enrolled: bool  # the person must say who they are
 
 
 @dataclass(frozen=True)
@@ -119,6 +129,13 @@ class Person:
 @dataclass(frozen=True, slots=True)
 class Recoverable(Person):
     recovery_code: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class ChatAccount:
+    name: str  # the person's
+    account: str
+    linked: bool
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from andon.base.errors import Fault, InputError
 from andon.base.operations import Access, Input, operation
 from andon.ledger.context import Context
-from andon.ledger.operations import views
+from andon.ledger.operations import tools, views
 from andon.ledger.results import Handled, Inbox, Items, Shown
 
 Ids = Annotated[tuple[str, ...], Input("Proposals, as the inbox lists them.", "ID", max_length=128)]
@@ -30,7 +30,7 @@ Selection = Literal[
 _MAX_SNOOZE_HOURS = 8760
 
 
-@operation("inbox", Access.READ, view=views.inbox, route="GET /inbox")
+@operation("inbox", Access.READ, view=views.inbox, route="GET /inbox", tool=tools.LIST)
 def inbox(
     context: Context,
     *,
@@ -47,7 +47,7 @@ def inbox(
         return inbox.page(tx, status, desk=desk, limit=limit, offset=offset)
 
 
-@operation("show", Access.READ, view=views.shown, route="GET /proposals/{id}")
+@operation("show", Access.READ, view=views.shown, route="GET /proposals/{id}", tool=tools.SHOW)
 def show(context: Context, id: Id) -> Shown:
     """Show what a proposal does, why, and what became of it."""
     from andon.ledger import execution, inbox, worker
@@ -57,7 +57,7 @@ def show(context: Context, id: Id) -> Shown:
         return inbox.show(tx, execution.owner(tx, id))
 
 
-@operation("approve", Access.DECIDE, view=views.handled, route="POST /proposals/approve")
+@operation("approve", Access.DECIDE, view=views.handled, route="POST /proposals/approve", tool=tools.APPROVE)
 def approve(context: Context, ids: Ids) -> Items[Handled]:
     """Approve proposals. Nothing is sent until they are executed.
 
@@ -68,7 +68,7 @@ def approve(context: Context, ids: Ids) -> Items[Handled]:
     return inbox.handled(context, decisions.approve(context, ids))
 
 
-@operation("reject", Access.DECIDE, view=views.handled, route="POST /proposals/reject")
+@operation("reject", Access.DECIDE, view=views.handled, route="POST /proposals/reject", tool=tools.REJECT)
 def reject(context: Context, ids: Ids, *, reason: Annotated[str, Input("Why not.", "TEXT")]) -> Items[Handled]:
     """Reject proposals, so that they do not come back.
 
@@ -117,7 +117,7 @@ def snooze(
     return inbox.handled(context, decisions.snooze(context, ids, until.astimezone()))
 
 
-@operation("execute", Access.PROPOSE, view=views.handled, route="POST /proposals/execute")
+@operation("execute", Access.PROPOSE, view=views.handled, route="POST /proposals/execute", tool=tools.EXECUTE)
 def execute(context: Context, ids: Ids) -> Items[Handled]:
     """Carry out approved proposals, each action once.
 

@@ -4,11 +4,11 @@ from typing import Annotated
 
 from andon.base.operations import Access, Input, operation
 from andon.ledger.context import Context
-from andon.ledger.operations import views
+from andon.ledger.operations import tools, views
 from andon.ledger.results import Erased, Items, JobRun, PolicyVersion, Trail
 
 
-@operation("audit", Access.READ, view=views.trail, route="GET /audit")
+@operation("audit", Access.READ, view=views.trail, route="GET /audit", tool=tools.AUDIT)
 def audit(
     context: Context,
     *,

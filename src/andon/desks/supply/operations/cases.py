@@ -6,6 +6,7 @@ from typing import Annotated
 from andon.base.operations import Access, Input, operation
 from andon.desks.supply.cases.results import CaseList, CaseReport, Demo, Playbook
 from andon.desks.supply.cases.views import case_view, demo_view, list_view, playbook_view
+from andon.desks.supply.operations import tools
 from andon.ledger.context import Context
 
 _ID_LENGTH = 128
@@ -19,7 +20,7 @@ def _report(context: Context, id: str) -> CaseReport:
     return report(context, id)
 
 
-@operation("supply open", Access.PROPOSE, view=case_view, route="POST /cases")
+@operation("supply open", Access.PROPOSE, view=case_view, route="POST /cases", tool=tools.OPEN)
 def open_case(
     context: Context,
     plant: Annotated[Path | None, Input("Tables to import first. Without them, the stored plant.")] = None,
@@ -43,7 +44,7 @@ def open_case(
     return _report(context, opening.open_case(context, workspace_id or "", Budget(time_limit)).id)
 
 
-@operation("supply seed", Access.PROPOSE, view=case_view, route="POST /demo/seed")
+@operation("supply seed", Access.PROPOSE, view=case_view, route="POST /demo/seed", tool=tools.SEED)
 def seed(
     context: Context,
     plant: Annotated[Path | None, Input("Tables to simulate. Without them, the reference plant.")] = None,
@@ -59,13 +60,13 @@ def seed(
     return _report(context, observing.seed(context, workspace_id, plant).id)
 
 
-@operation("supply case", Access.READ, view=case_view, route="GET /cases/{id}")
+@operation("supply case", Access.READ, view=case_view, route="GET /cases/{id}", tool=tools.CASE)
 def show_case(context: Context, id: _Id) -> CaseReport:
     """Show a case."""
     return _report(context, id)
 
 
-@operation("supply list", Access.READ, view=list_view, route="GET /cases")
+@operation("supply list", Access.READ, view=list_view, route="GET /cases", tool=tools.LIST)
 def list_cases(
     context: Context,
     *,
@@ -78,7 +79,7 @@ def list_cases(
     return listing(context, limit, offset)
 
 
-@operation("supply plan", Access.PROPOSE, view=case_view, route="POST /cases/{id}/plan")
+@operation("supply plan", Access.PROPOSE, view=case_view, route="POST /cases/{id}/plan", tool=tools.PLAN)
 def plan(
     context: Context,
     id: _Id,
@@ -108,7 +109,7 @@ def propose(
     return _report(context, id)
 
 
-@operation("supply select", Access.DECIDE, view=case_view, route="POST /cases/{id}/select")
+@operation("supply select", Access.DECIDE, view=case_view, route="POST /cases/{id}/select", tool=tools.SELECT)
 def select(
     context: Context,
     id: _Id,
@@ -126,7 +127,7 @@ def select(
     return _report(context, id)
 
 
-@operation("supply execute", Access.PROPOSE, view=case_view, route="POST /cases/{id}/execute")
+@operation("supply execute", Access.PROPOSE, view=case_view, route="POST /cases/{id}/execute", tool=tools.EXECUTE)
 def execute(context: Context, id: _Id) -> CaseReport:
     """Place a case's approved orders, each once."""
     from andon.desks.supply.cases import deciding
@@ -135,7 +136,7 @@ def execute(context: Context, id: _Id) -> CaseReport:
     return _report(context, id)
 
 
-@operation("supply reconcile", Access.PROPOSE, view=case_view, route="POST /cases/{id}/reconcile")
+@operation("supply reconcile", Access.PROPOSE, view=case_view, route="POST /cases/{id}/reconcile", tool=tools.RECONCILE)
 def reconcile(context: Context, id: _Id) -> CaseReport:
     """Find out what became of a case's uncertain orders."""
     from andon.desks.supply.cases import deciding
@@ -144,7 +145,7 @@ def reconcile(context: Context, id: _Id) -> CaseReport:
     return _report(context, id)
 
 
-@operation("supply advance", Access.PROPOSE, view=case_view, route="POST /cases/{id}/advance")
+@operation("supply advance", Access.PROPOSE, view=case_view, route="POST /cases/{id}/advance", tool=tools.ADVANCE)
 def advance(
     context: Context, id: _Id, *, hours: Annotated[float, Input("How far.", "H", minimum=0, maximum=8760)]
 ) -> CaseReport:
@@ -155,7 +156,7 @@ def advance(
     return _report(context, id)
 
 
-@operation("supply evaluate", Access.PROPOSE, view=case_view, route="POST /cases/{id}/evaluate")
+@operation("supply evaluate", Access.PROPOSE, view=case_view, route="POST /cases/{id}/evaluate", tool=tools.EVALUATE)
 def evaluate(context: Context, id: _Id) -> CaseReport:
     """Compare a case's forecast with what happened.
 
@@ -167,7 +168,7 @@ def evaluate(context: Context, id: _Id) -> CaseReport:
     return _report(context, id)
 
 
-@operation("supply correction", Access.DECIDE, view=case_view, route="POST /cases/{id}/correction")
+@operation("supply correction", Access.DECIDE, view=case_view, route="POST /cases/{id}/correction", tool=tools.CORRECT)
 def correction(
     context: Context,
     id: _Id,

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from andon.base.errors import AndonError
 from andon.base.operations import Access, Input, operation
+from andon.desks.supply.operations import tools
 from andon.desks.supply.reports import CheckReport, RecoverReport, check_view, recover_view
 from andon.ledger.context import Context
 
@@ -31,7 +32,7 @@ _Out = Annotated[
 _SkipFaulty = Annotated[bool, Input("Plan the orders that no faulty row touches, and list the rest.")]
 
 
-@operation("supply check", Access.READ, view=check_view, route="POST /plant/check")
+@operation("supply check", Access.READ, view=check_view, route="POST /plant/check", tool=tools.CHECK)
 def check(
     context: Context, plant: _Plant = None, *, delay: _Delay = None, out: _Out = None, skip_faulty: _SkipFaulty = False
 ) -> CheckReport:
@@ -54,7 +55,7 @@ def check(
     return check_report(planned, loaded.report, plan, without_delay=without_delay, written_to=out)
 
 
-@operation("supply recover", Access.READ, view=recover_view, route="POST /plant/recover")
+@operation("supply recover", Access.READ, view=recover_view, route="POST /plant/recover", tool=tools.WHAT_IF)
 def recover(
     context: Context,
     plant: _Plant = None,

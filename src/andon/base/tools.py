@@ -1,0 +1,37 @@
+"""How an operation is offered to agents."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+
+class Argument(NamedTuple):
+    """One of the operation's inputs, narrowed for agents."""
+
+    input: str
+    one: bool = False  # a single value, where the operation takes several
+    default: Any = None
+    minimum: int | None = None
+    maximum: int | None = None
+
+
+class Tool(NamedTuple):
+    name: str
+    # A host may show only the first 60 characters, so the first sentence says when to call it.
+    description: str
+    # By what agents call each. The operation's other inputs keep their defaults.
+    arguments: Mapping[str, str | Argument] = {}
+    # Runs in place of an operation that only a person may run, on the same inputs. It returns an `Asked`.
+    request: Callable[..., Any] | None = None
+    # What an agent is told of the result, where that is not all of it.
+    brief: Callable[[Any], Any] | None = None
+    # How to get what was cut from a long reply.
+    more: str = "Call again with `part` set to a key of `cut`, and `offset` to how many were shown."
+    parts: bool = False  # it takes `part` and `offset`, which read one list or text of the reply
+    whole: tuple[str, ...] = ()  # lists that are cut last
+    sends: bool = False  # it can have an effect outside Andon that cannot be undone
+    repeatable: bool = True  # a second call with the same arguments changes nothing more
+
+
+def fields_of(result: Any, *, without: tuple[str, ...] = ()) -> dict[str, Any]:
+    """A dataclass's fields, for a `brief` to change."""
+    return {name: getattr(result, name) for name in result.__dataclass_fields__ if name not in without}

@@ -1,0 +1,121 @@
+"""The supply desk as agents see it."""
+
+from typing import Any
+
+from andon.base.tools import Argument, Tool, fields_of
+from andon.desks.supply.cases.results import CaseList, CaseReport, Step
+from andon.desks.supply.plant.report import ReadingReport
+from andon.desks.supply.reports import CheckReport, RecoverReport
+from andon.ledger.context import Context
+from andon.ledger.results import Asked
+
+_CASE = {"case_id": "id"}
+_REVISION = Argument("expected_revision", minimum=0, maximum=10**6)
+_SEE_CASE = "Call ops_case with `part` set to a key of `cut`, and `offset` to how many were shown."
+_SEE_PROPOSAL = "Call hbo_get_action with `part` set to a key of `cut`, and `offset` to how many were shown."
+_NEXT = {
+    Step.PLAN: "Call ops_plan to compare the options.",
+    Step.SELECT: "Show the user the options. To propose one, call ops_select_plan with its `id` and this `revision`.",
+    Step.EXECUTE: "It is approved. Call ops_execute to place the orders.",
+    Step.RECONCILE: "An order is in doubt. Call ops_reconcile, and never order it again.",
+    Step.OBSERVE: "Call ops_evaluate once the orders should have shipped. In a sandbox, call ops_advance_demo first.",
+    Step.CORRECT: "A delivery was later than forecast. Call ops_activate_correction with this `policy_version`.",
+    Step.NONE: None,
+}
+
+
+def _ask_for_option(context: Context, id: str, option: str, *, expected_revision: int) -> Asked:
+    from andon.desks.supply.cases.deciding import propose_option
+    from andon.ledger.asking import ask
+
+    return ask(context, propose_option(context, id, option, expected_revision).id, "approve")
+
+
+def _ask_for_correction(context: Context, id: str, *, expected_policy_version: int) -> Asked:
+    from andon.desks.supply.cases.corrections import propose_correction
+    from andon.ledger.asking import ask
+
+    return ask(context, propose_correction(context, id, expected_policy_version).id, "approve")
+
+
+def _reading(reading: ReadingReport) -> dict[str, Any]:
+    """Its notes say in words what the other fields list."""
+    return {name: getattr(reading, name) for name in ("as_of", "age_hours", "notes")}
+
+
+def _case(case: CaseReport) -> dict[str, Any]:
+    return fields_of(case) | {"reading": _reading(case.reading), "next": _NEXT[case.next_step]}
+
+
+def _cases(found: CaseList) -> dict[str, Any]:
+    shown = ("id", "revision", "state", "simulated", "workspace_id", "opened_at", "recommended", "selected")
+    return {"total": found.total, "cases": [{name: getattr(case, name) for name in shown} for case in found.cases]}
+
+
+def _check(report: CheckReport) -> dict[str, Any]:
+    newly = set(report.newly_late or ())
+    late = sorted(report.late, key=lambda each: (each.order not in newly, each.past_due))
+    return fields_of(report, without=("written_to",)) | {"reading": _reading(report.reading), "late": late}
+
+
+def _recovery(report: RecoverReport) -> dict[str, Any]:
+    return fields_of(report, without=("written_to",)) | {"reading": _reading(report.reading)}
+
+
+def _on_case(name: str, description: str, **arguments: str | Argument) -> Tool:
+    return Tool(name, description, _CASE | arguments, brief=_case, more=_SEE_CASE, whole=("options",))
+
+
+CHECK = Tool(
+    "ops_check_plant",
+    "Use to find which orders will be late, and why. `plant`: a folder; omit for the stored one. "
+    "`delay`: PO or supplier to days late.",
+    {"plant": "plant", "delay": "delay"},
+    brief=_check,
+    parts=True,
+)
+WHAT_IF = Tool(
+    "ops_what_if",
+    "Use for what-ifs: ways to save orders after a delay. Stores nothing.",
+    {"plant": "plant", "delay": "delay", "expedite_limit": Argument("expedite_limit", maximum=10**12)},
+    brief=_recovery,
+    parts=True,
+    whole=("options",),
+)
+# It takes no tables, since a plant's tables set its limit on extra spend.
+OPEN = _on_case("ops_open_case", "Use to act on the real plant's late orders.")._replace(arguments={})
+SEED = _on_case("ops_seed_demo", "Use to start a simulated demo shortage.")._replace(
+    arguments={"workspace_id": "workspace_id"}, repeatable=False
+)
+LIST = Tool(
+    "ops_list_cases",
+    "Use to find shortage cases and their ids.",
+    {"offset": "offset"},
+    brief=_cases,
+    more="Call again with `offset` raised by how many were shown.",
+)
+CASE = _on_case("ops_case", "Use to read a case's state and next step.")._replace(parts=True)
+INVESTIGATE = Tool(
+    "ops_investigate", "Use to have a model review a case's evidence.", _CASE, more=_SEE_CASE, repeatable=False
+)
+PLAN = _on_case("ops_plan", "Use to compare a case's recovery options.", expected_revision=_REVISION)._replace(
+    repeatable=False
+)
+SELECT = Tool(
+    "ops_select_plan",
+    "Use to ask a person to approve an option.",
+    _CASE | {"plan_id": "option", "expected_revision": _REVISION},
+    request=_ask_for_option,
+    more=_SEE_PROPOSAL,
+)
+EXECUTE = _on_case("ops_execute", "Use to place a case's orders once approved.")._replace(sends=True)
+RECONCILE = _on_case("ops_reconcile", "Use when an order's outcome is uncertain.")._replace(sends=True)
+ADVANCE = _on_case("ops_advance_demo", "Use to move a demo's clock on.", hours="hours")._replace(repeatable=False)
+EVALUATE = _on_case("ops_evaluate", "Use to compare a forecast with what happened.")
+CORRECT = Tool(
+    "ops_activate_correction",
+    "Use to ask a person to correct estimates that were wrong.",
+    _CASE | {"expected_policy_version": Argument("expected_policy_version", minimum=0, maximum=10**6)},
+    request=_ask_for_correction,
+    more=_SEE_PROPOSAL,
+)
