@@ -205,3 +205,11 @@ def test_an_untracked_item_is_always_there_and_never_bought():
     orders = wanted(10, "A", "2026-01-05") + " | LOOSE,B,3,2026-01-05"
     plan = check(items="item,source,safety_stock | A,, | B,untracked,5", bom=B_IN_A, offers=OFFER, orders=orders)
     assert (plan.bought, plan.late) == ([], {})
+
+
+def test_released_work_for_an_item_with_no_bom_or_routing_ends_as_its_row_says():
+    plan = check(
+        work_orders="work_order,item,quantity,finishes,material_issued | WO1,A,5,2026-01-08T12:00,no",
+        orders="order,item,quantity,due | SO,A,5,2026-01-09",
+    )
+    assert plan.ships == {"SO": "01-08 12:00"}

@@ -26,7 +26,7 @@ class Making:
         plant, work = self._plant, self._plant.work_orders
         for row, item in enumerate(work.item.tolist()):
             quantity = float(work.quantity[row])
-            if work.material_issued[row] or plant.items.source[item] != Source.MAKE:
+            if work.material_issued[row]:
                 self._inspection.stock[item].receive(max(plant.now, float(work.finishes[row])), quantity)
             else:
                 self._awaiting_material[work.id[row], item] += quantity

@@ -64,7 +64,7 @@ def goals_of(shop: Shop, turn: dict[int, float]) -> Goals:
     turns[list(turn)] = np.floor(list(turn.values()))
     lines = np.arange(len(orders))
     refill = np.flatnonzero(shop.routes.made[:-1] & (shop.safety_stock > 0))
-    unissued = np.flatnonzero(~released.material_issued & shop.routes.made[released.item])
+    unissued = np.flatnonzero(~released.material_issued)
     last, finishes = np.full(len(refill), shop.last_turn), np.maximum(np.floor(released.finishes[unissued]), plant.now)
     released_quantity = shop.needed(released.item[unissued], released.quantity[unissued])
     return Goals(

@@ -75,12 +75,15 @@ class _Sizes:
     def __init__(self, quantity: Ints, whole: Flags, share: Floats) -> None:
         self._quantity = quantity
         self._step = np.where(whole, UNIT, 1)
-        self._least = np.maximum((quantity * share).astype(np.int64), self._step)
+        self._crumb = np.where(whole, UNIT, quantity // 50 + 1)
+        self._least = np.maximum((quantity * share).astype(np.int64), self._crumb)
         self.most_lots: Ints = np.maximum(quantity // self._least, 1)
 
     def keep(self, cuts: Cuts) -> Cuts:
         step = self._step[cuts.job]
         cuts = Cuts(cuts.job, cuts.at // step * step)
-        cuts = cuts.take((cuts.at >= self._least[cuts.job]) & (cuts.at < self._quantity[cuts.job]))
+        cuts = cuts.take(
+            (cuts.at >= self._least[cuts.job]) & (cuts.at + self._crumb[cuts.job] <= self._quantity[cuts.job])
+        )
         cuts = cuts.take(np.lexsort((cuts.at, cuts.job)))
         return cuts.take(starts_run(cuts.job, cuts.at // self._least[cuts.job]))

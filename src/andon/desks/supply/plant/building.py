@@ -12,7 +12,7 @@ from andon.desks.supply.plant.assumptions import write_report
 from andon.desks.supply.plant.draft import Draft
 from andon.desks.supply.plant.holding_back import HoldingBack
 from andon.desks.supply.plant.levels import find_levels
-from andon.desks.supply.plant.model import Plant
+from andon.desks.supply.plant.model import Plant, Source
 from andon.desks.supply.plant.report import NotPlanned, ReadingReport
 from andon.desks.supply.plant.tables import PlantTables
 
@@ -49,6 +49,9 @@ def build_plant(
         held_items, not_planned = holding.items, holding.hold_back(orders)
 
     orders = orders.take(rows["orders"].kept)
+    items, steps = making.build_items(draft, source, level, held_items), making.build_steps(draft, step_prices)
+    can_make = (items.source == Source.MAKE) & (items.has_bom | np.isin(np.arange(len(items)), steps.item))
+    work_orders = work_orders.take(rows["work_orders"].kept)
     plant = Plant(
         company=settings.company,
         currency=settings.currency,
@@ -59,14 +62,14 @@ def build_plant(
         safety_margin_days=settings.safety_margin_days,
         calendar=draft.calendar,
         calendars=making.build_calendars(draft),
-        items=making.build_items(draft, source, level, held_items),
+        items=items,
         bom=making.build_bom(draft),
-        steps=making.build_steps(draft, step_prices),
+        steps=steps,
         centres=making.build_centres(draft),
         suppliers=buying.build_suppliers(draft),
         offers=offers.take(rows["offers"].kept),
         purchase_orders=purchase_orders.take(rows["purchase_orders"].kept),
-        work_orders=work_orders.take(rows["work_orders"].kept),
+        work_orders=replace(work_orders, material_issued=work_orders.material_issued | ~can_make[work_orders.item]),
         orders=replace(orders, number=demand.numbered(orders.number)),
     )
     report = write_report(tables, draft, plant, now if clock is None else clock)

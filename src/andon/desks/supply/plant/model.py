@@ -125,7 +125,7 @@ class WorkOrders(Columns):
     item: Ints
     quantity: Floats  # outstanding
     finishes: Floats
-    material_issued: Flags
+    material_issued: Flags  # also where the item has no BOM or routing to carry out
 
 
 @dataclass(frozen=True, eq=False, repr=False)
