@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from andon.base.errors import AndonError, ConflictError, NotFoundError
 from andon.base.money import Money
-from andon.desks.supply.cases import messages, opening, options, records, sending
+from andon.desks.supply.cases import holds, messages, opening, options, records, sending
 from andon.desks.supply.cases.records import Case
 from andon.desks.supply.cases.results import State
 from andon.desks.supply.recovery.options import Budget
@@ -55,6 +55,8 @@ def cancel(context: Context, id: str, reason: str) -> None:
         records.revise(tx, case, "cancelled", {"reason": reason})
         for proposal in proposals.about(tx, case.id):
             reservations.release(tx, lifecycle.withdraw(tx, proposal, case.note))
+        if case.selected:
+            holds.give_back(tx, case.sandbox)
         signals.resolve(tx, [case.signal_id] if case.signal_id else [])
 
 

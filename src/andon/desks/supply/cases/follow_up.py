@@ -74,7 +74,7 @@ def propose_chasing(tx: Transaction, case: Case, stored: StoredPlant, plan: Plan
 def _propose_release(tx: Transaction, case: Case, stored: StoredPlant, plan: Plan) -> list[Proposal]:
     plant = stored.plant
     for old in sending.with_status(tx, case.sandbox, [sending.RELEASE], [Status.PENDING]):
-        reason = freshness.why_stale(plant, plan, cast(Basis, old.payload["basis"]), sending.documents_of(old))
+        reason = freshness.why_stale(plant, plan, cast(Basis, old.payload["basis"]), sending.planned_documents(old))
         if reason is None:
             return [old]
         lifecycle.withdraw(tx, old, reason)
@@ -93,7 +93,7 @@ def _propose_release(tx: Transaction, case: Case, stored: StoredPlant, plan: Pla
         effects=sending.effects(tx.context, case.sandbox, documents),
         payload={"case": case.id, "option": case.selected, "basis": freshness.basis_of(stored, plan, horizon)},
         evidence=[messages.RELEASE_EVIDENCE(case=case.id, by=plant.moment(horizon))],
-        cost=paperwork.due_value(plant, plan, horizon),
+        cost=paperwork.value(plant, documents),
         subject=case.id,
         sandbox=case.sandbox,
     )

@@ -1,13 +1,13 @@
 """Whether a stored plan, placed now, would still buy the same, cost the same and save the same orders."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from andon.base.messages import Message
 from andon.base.money import Money
-from andon.desks.supply.cases import messages, paperwork, records
+from andon.desks.supply.cases import messages, paperwork, records, sending
 from andon.desks.supply.cases.records import Basis, Case
 from andon.desks.supply.cases.results import State
 from andon.desks.supply.planning.lead_times import LeadTimes
@@ -20,6 +20,8 @@ from andon.desks.supply.stored.choices import NamedChoices, find_choices
 from andon.desks.supply.stored.current import StoredPlant, stored_plant
 from andon.desks.supply.stored.documents import Document
 from andon.desks.supply.stored.sites import Site
+from andon.ledger import proposals
+from andon.ledger.records import Status
 from andon.ledger.transaction import Transaction
 
 # Long enough to read the options and decide. A plan that starts this much later is the same plan.
@@ -63,15 +65,20 @@ def untouched(site: Site, now: float, revision: int, until: float) -> bool:
     return site.revision == revision and now <= until
 
 
-def choices_left(tx: Transaction, case: Case, plant: Plant) -> Choices | None:
-    """The approved choices on today's plant, less those that have been carried out. A closed case has none."""
+def choices_left(
+    tx: Transaction, case: Case, plant: Plant, option: str | None = None, decided: Collection[paperwork.Source] = ()
+) -> Choices | None:
+    """An option's choices, by default the approved one's, less those carried out or dropped. A closed case has none."""
     if case.state is State.CLOSED:
         return None
-    approved = records.plan_of(tx, case, case.selected)
-    placed = placed_rows.of_case(tx, case.id)
-    left = set(approved["used_offers"]) - {each.offer for each in placed}
-    pulled = {(each.po, each.item) for each in placed if not each.is_purchase}
-    pull_ins = [(po, item) for po, item in approved["used_pull_ins"] if (po, item) not in pulled]
+    approved = records.plan_of(tx, case, option or case.selected)
+    done = {each.offer if each.is_purchase else (each.po, each.item) for each in placed_rows.of_case(tx, case.id)}
+    done.update(decided)
+    for each in proposals.about(tx, case.id):
+        if each.status is Status.EXECUTED and "planned" in each.payload:
+            done |= paperwork.sources(each.payload["planned"]) - paperwork.sources(sending.documents_of(each))
+    left = set(approved["used_offers"]) - done
+    pull_ins = [(po, item) for po, item in approved["used_pull_ins"] if (po, item) not in done]
     rush = {offer: most for offer, most in approved["choices"]["rush"].items() if offer in left}
     sequencing = approved["choices"]["sequencing"]
     return find_choices(plant, NamedChoices(rush=rush, pull_ins=pull_ins, sequencing=sequencing))

@@ -5,7 +5,7 @@ from collections.abc import Collection
 import numpy as np
 
 from andon.base.columns import total
-from andon.desks.supply.cases import records
+from andon.desks.supply.cases import freshness, records
 from andon.desks.supply.cases.records import Case, orders_of
 from andon.desks.supply.planning.balance import Origin
 from andon.desks.supply.planning.pegging import Pegs, peg
@@ -36,6 +36,16 @@ def share_out(tx: Transaction, case: Case, proposal: Proposal, plant: Plant, pla
         reservations.hold(tx, other, _needs(plant, plan, pegs, orders_of(other) - taken))
         taken |= orders_of(other)
     return _needs(plant, plan, pegs, mine)
+
+
+def give_back(tx: Transaction, sandbox: str) -> None:
+    """A case has let go, so the earlier ones hold again what it took over from them."""
+    case = next((each for each in records.active(tx, sandbox) if each.proposal_id), None)
+    if case and case.proposal_id:
+        proposal, plant = proposals.get(tx, case.proposal_id), freshness.plant_of(tx, case).plant
+        plan = freshness.plan_again(plant, freshness.choices_left(tx, case, plant))
+        reservations.release(tx, proposal)
+        reservations.hold(tx, proposal, share_out(tx, case, proposal, plant, plan))
 
 
 def _needs(plant: Plant, plan: Plan, pegs: Pegs, orders: Collection[str]) -> list[Quantity | Span]:

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import cast
 
-from andon.base.errors import AndonError, ConflictError
+from andon.base.errors import ConflictError
 from andon.base.messages import Message
-from andon.desks.supply.cases import deciding, freshness, holds, messages, records, sending
+from andon.desks.supply.cases import deciding, editing, freshness, holds, messages, records, sending
 from andon.desks.supply.cases.records import ENDED, Basis, Case
 from andon.desks.supply.cases.results import State
 from andon.desks.supply.cases.sending import CHASE, PLAN, RELEASE
@@ -37,7 +37,7 @@ class Release(Kind):
             last = Checked(proposal=proposal.id, revision=basis["revision"], good_until=basis["good_until"])
         if not freshness.untouched(site, site.time(tx.now), last["revision"], last["good_until"]):
             plant, plan = _as_of_now(tx, proposal)
-            if reason := freshness.why_stale(plant, plan, basis, sending.documents_of(proposal)):
+            if reason := freshness.why_stale(plant, plan, basis, sending.planned_documents(proposal)):
                 return reason
             until = freshness.good_until(plant, plan, max(basis["horizon"], plant.now))
             last = Checked(proposal=proposal.id, revision=site.revision, good_until=until)
@@ -64,6 +64,9 @@ class Release(Kind):
             )
         return ()
 
+    def edit(self, tx: Transaction, proposal: Proposal, changes: Mapping[str, str]) -> Draft:
+        return editing.edit(tx, _case(tx, proposal), proposal, changes)
+
     def action_changed(self, tx: Transaction, proposal: Proposal, action: Action) -> None:
         if action.status is ActionStatus.EXECUTED:
             sending.record_placed(tx, proposal, action)
@@ -82,15 +85,20 @@ class Selection(Release):
     done_on_approval = True
 
     def edit(self, tx: Transaction, proposal: Proposal, changes: Mapping[str, str]) -> Draft:
-        if changes.keys() != {"option"}:
-            raise AndonError("Only the option of a plan can be changed, as in option=wait.", code="bad_input")
-        case = _case(tx, proposal)
-        case.require_undecided()
-        return replace(deciding.option_draft(tx, case, changes["option"]), key=proposal.key)
+        case, quantities = _case(tx, proposal), dict(changes)
+        draft: Draft = proposal
+        if "option" in changes:
+            draft = replace(deciding.option_draft(tx, case, quantities.pop("option")), key=proposal.key)
+        return editing.edit(tx, case, draft, quantities) if quantities else draft
 
     def reserves(self, tx: Transaction, proposal: Proposal) -> Sequence[Quantity | Span]:
         super().reserves(tx, proposal)
-        return holds.share_out(tx, _case(tx, proposal), proposal, *_as_of_now(tx, proposal))
+        case = _case(tx, proposal)
+        if "planned" in proposal.payload:
+            plant, plan = editing.once_placed(tx, case, freshness.plant_of(tx, case).plant, proposal)
+        else:
+            plant, plan = _as_of_now(tx, proposal)
+        return holds.share_out(tx, case, proposal, plant, plan)
 
     def changed(self, tx: Transaction, proposal: Proposal) -> None:
         case = _case(tx, proposal)
@@ -100,7 +108,8 @@ class Selection(Release):
             case.selected, case.proposal_id, case.note = proposal.payload["option"], proposal.id, None
             case.state = State.EXECUTING
             records.revise(tx, case, "selected", {"option": case.selected})
-            sending.withdraw_pending(tx, case.sandbox, RELEASE, messages.REPLANNED())
+            for kind in (PLAN, RELEASE):
+                sending.withdraw_pending(tx, case.sandbox, kind, messages.REPLANNED())
         elif proposal.status in (Status.STALE, Status.REJECTED) or (
             proposal.status in _DROPPED and proposal.id == case.proposal_id
         ):
@@ -142,12 +151,16 @@ def _as_of_now(tx: Transaction, proposal: Proposal) -> tuple[Plant, Plan]:
 
 def _undecide(tx: Transaction, case: Case, proposal: Proposal) -> None:
     """Nothing was sent. A search is too slow for this transaction, so a stale case is left open for the next one."""
+    held = proposal.id == case.proposal_id
     case.selected = case.proposal_id = None
     case.state, case.note, case.evaluated = State.READY, proposal.note, False
     if proposal.status is Status.STALE:
         case.state, case.recommended = State.OPEN, None
         records.replace_options(tx, case, [])
+        sending.withdraw_pending(tx, case.sandbox, PLAN, messages.REPLANNED())
     records.revise(tx, case, "reopened")
+    if held:
+        holds.give_back(tx, case.sandbox)
 
 
 def _state(tx: Transaction, case: Case) -> State:

@@ -13,6 +13,10 @@ PLAN_SAVES = Phrase(
     "supply.case.plan_saves",
     "Orders late: {late}, against {waiting} by waiting. Extra spend: {extra}.",
 )
+EDITED = Phrase(
+    "supply.case.edited",
+    "A person changed its purchases. Orders late: {late}, against {planned} as planned. Extra spend: {extra}.",
+)
 RELEASE = Phrase(
     "supply.case.release",
     "Place {count} orders that are now due",

@@ -109,14 +109,15 @@ def _stored_options(stored: StoredPlant, recovery: Recovery, saved: set[str]) ->
     kept = []
     for option, shown in zip(recovery.options, option_reports(plant, recovery), strict=True):
         used = name_choices(plant, Choices(option.plan.choices.rush, option.plan.choices.pull_ins))
+        documents = paperwork.due_documents(plant, option.plan, horizon, stored.site.order_form)
         plan = StoredPlan(
             basis=freshness.basis_of(stored, option.plan, horizon),
             choices=name_choices(plant, option.plan.recipe),
             used_offers=list(used["rush"]),
             used_pull_ins=used["pull_ins"],
-            documents=paperwork.due_documents(plant, option.plan, horizon, stored.site.order_form),
+            documents=documents,
             forecast=evaluation.forecast(stored, option.plan, _at_stake(plant, option.plan, shown, horizon)),
-            due_value_minor=paperwork.due_value(plant, option.plan, horizon).minor,
+            due_value_minor=paperwork.value(plant, documents).minor,
         )
         undone = [order for order in plan["basis"]["late"] if order in saved]
         warnings = [messages.UNDOES(count=len(undone), order=undone[0])] if undone else []

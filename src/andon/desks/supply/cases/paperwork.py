@@ -7,6 +7,7 @@ from decimal import Decimal
 
 import numpy as np
 
+from andon.base.columns import Ints
 from andon.base.messages import Message
 from andon.base.money import Money
 from andon.base.working_time import DAY, HOUR
@@ -16,6 +17,8 @@ from andon.desks.supply.planning.plan import Plan
 from andon.desks.supply.plant.layouts.order_file import OrderForm
 from andon.desks.supply.plant.model import NONE, Plant
 from andon.desks.supply.stored.documents import Document, PullIn, PurchaseLine, PurchaseOrder, iso
+
+Source = str | tuple[str, str]  # an offer, or the purchase order and item of a pull-in
 
 
 def horizon(plant: Plant) -> float:
@@ -32,9 +35,11 @@ def due_today(plant: Plant, plan: Plan) -> bool:
 def due_documents(plant: Plant, plan: Plan, until: float, form: OrderForm | None) -> list[Document]:
     """One purchase order for each supplier and currency, then every pull-in."""
     orders: dict[tuple[str, str], list[PurchaseLine]] = defaultdict(list)
-    for row in np.flatnonzero(plan.purchases.ordered <= until).tolist():
-        line = _purchase_line(plant, plan, row)
-        orders[plant.suppliers.id[plant.offers.supplier[plan.purchases.offer[row]]], line["currency"]].append(line)
+    bought = plan.purchases
+    for row in np.flatnonzero(bought.ordered <= until).tolist():
+        offer, ordered, arrives = bought.offer[row], iso(plant, bought.ordered[row]), iso(plant, bought.arrives[row])
+        line = purchase_line(plant, offer, float(bought.quantity[row]), ordered, arrives)
+        orders[plant.suppliers.id[plant.offers.supplier[offer]], line["currency"]].append(line)
     dated = iso(plant, plant.now)
     return [
         *(
@@ -63,11 +68,30 @@ def amount(document: PurchaseOrder) -> Money:
     return Money.of(total, lines[0]["currency"])
 
 
-def due_value(plant: Plant, plan: Plan, until: float) -> Money:
-    """What the due documents commit the plant to, in its own currency."""
-    due = plan.purchases.take(plan.purchases.ordered <= until)
-    fees = plant.offers.fee[due.offer].sum() + plant.purchase_orders.pull_in_fee[sorted(plan.choices.pull_ins)].sum()
-    return Money.of(float(due.value.sum() + fees), plant.currency)
+def value(plant: Plant, documents: Sequence[Document]) -> Money:
+    """What they commit the plant to, in its own currency."""
+    lines = purchase_lines(documents)
+    offers = plant.offers.take(offer_rows(plant, lines))
+    total = (offers.unit_price * [line["quantity"] for line in lines] + offers.fee).sum()
+    return Money.of(float(total) + pull_in_fees(documents), plant.currency)
+
+
+def purchase_lines(documents: Sequence[Document]) -> list[PurchaseLine]:
+    return [line for each in documents if each["type"] == "purchase_order" for line in each["lines"]]
+
+
+def pull_in_fees(documents: Sequence[Document]) -> float:
+    return sum(float(each["fee"]) for each in documents if each["type"] == "pull_in")
+
+
+def offer_rows(plant: Plant, lines: Sequence[PurchaseLine]) -> Ints:
+    rows = {id: row for row, id in enumerate(plant.offers.id.tolist())}
+    return np.array([rows[line["offer"]] for line in lines], dtype=np.int64)
+
+
+def sources(documents: Sequence[Document]) -> set[Source]:
+    pulled = {(each["po"], each["item"]) for each in documents if each["type"] == "pull_in"}
+    return {*pulled, *(line["offer"] for line in purchase_lines(documents))}
 
 
 def title(document: Document) -> Message:
@@ -104,9 +128,8 @@ def _decimal(number: float) -> str:
     return f"{number:.6f}".rstrip("0").rstrip(".")
 
 
-def _purchase_line(plant: Plant, plan: Plan, row: int) -> PurchaseLine:
-    offers, purchases = plant.offers, plan.purchases
-    offer, quantity = purchases.offer[row], float(purchases.quantity[row])
+def purchase_line(plant: Plant, offer: int, quantity: float, ordered: str, arrives: str) -> PurchaseLine:
+    offers = plant.offers
     item = offers.item[offer]
     return PurchaseLine(
         offer=offers.id[offer],
@@ -120,8 +143,8 @@ def _purchase_line(plant: Plant, plan: Plan, row: int) -> PurchaseLine:
         currency=offers.currency[offer] or plant.currency,
         lead_hours=float(offers.lead_seconds[offer] / HOUR),
         lead_working_days=float(offers.lead_working_days[offer]),
-        ordered=iso(plant, purchases.ordered[row]),
-        arrives=iso(plant, purchases.arrives[row]),
+        ordered=ordered,
+        arrives=arrives,
     )
 
 

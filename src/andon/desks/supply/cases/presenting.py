@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from andon.base.messages import Message
 from andon.base.working_time import HOUR
 from andon.desks.supply.cases import evaluation, freshness, options, records
+from andon.desks.supply.cases.corrections import lessons
 from andon.desks.supply.cases.records import Case
 from andon.desks.supply.cases.results import CaseAction, CaseList, CaseReport, CaseSummary, Hold, Playbook, Waiting
 from andon.desks.supply.stored import sites
@@ -31,6 +32,7 @@ def report(context: Context, id: str) -> CaseReport:
             stock=dict(stock) if site.simulated else None,
             reservations=_holds(tx, site, about),
             correction=[message for each in corrections for message in each.evidence],
+            lessons=lessons(tx, case.id),
             current_policy_version=policy.current(tx, DESK, simulated=site.simulated).version,
         )
 
@@ -81,7 +83,7 @@ def _summary(tx: Transaction, case: Case, about: Sequence[Proposal]) -> CaseSumm
             CaseAction(each.id, each.status.value, proposal.kind, each.effect.title, each.reference, each.note)
             for proposal in about
             # A plan that was dropped with nothing sent is history, which `andon audit` has.
-            if proposal.status not in (Status.STALE, Status.REJECTED)
+            if proposal.status not in (Status.STALE, Status.REJECTED, Status.SUPERSEDED)
             for each in actions.of(tx, proposal)
         ],
         proposals=waiting(about),

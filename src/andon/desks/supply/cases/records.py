@@ -13,7 +13,7 @@ from andon.desks.supply.cases.results import State
 from andon.desks.supply.stored.choices import NamedChoices
 from andon.desks.supply.stored.documents import Document
 from andon.desks.supply.stored.schema import cases, options
-from andon.ledger.records import Json, Proposal
+from andon.ledger.records import Draft, Json
 from andon.ledger.transaction import Transaction
 
 ENDED = frozenset({State.CLOSED, State.CANCELLED})
@@ -88,7 +88,7 @@ class StoredPlan(TypedDict):
     due_value_minor: int  # what the documents commit the plant to
 
 
-def orders_of(proposal: Proposal) -> set[str]:
+def orders_of(proposal: Draft) -> set[str]:
     return {line["order"] for line in proposal.forecast["lines"]}
 
 

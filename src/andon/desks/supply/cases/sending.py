@@ -1,19 +1,20 @@
 """Documents as the ledger's effects, and the record of those that went out."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import cast
 
 from andon.base.messages import Message
 from andon.desks.supply.cases import paperwork
 from andon.desks.supply.stored import placed_rows, sites
-from andon.desks.supply.stored.documents import Acknowledgement, Document, PullIn, PurchaseOrder, instant
+from andon.desks.supply.stored.documents import Acknowledgement, Document, instant
 from andon.desks.supply.stored.erp import ORDER_FILES, SIMULATED_ERP
 from andon.desks.supply.stored.importing import match_placed
 from andon.desks.supply.stored.placed import Placed
 from andon.desks.supply.stored.sites import DESK
 from andon.ledger import lifecycle, proposal_rows, schema
 from andon.ledger.context import Context
-from andon.ledger.records import REAL, Action, Effect, Proposal, Status
+from andon.ledger.records import REAL, Action, Draft, Effect, Proposal, Status
 from andon.ledger.transaction import Transaction
 
 PLAN, RELEASE, CHASE = "supply_plan", "release_purchases", "chase_supplier"
@@ -27,8 +28,13 @@ def effects(context: Context, sandbox: str, documents: Sequence[Document]) -> li
     ]
 
 
-def documents_of(proposal: Proposal) -> list[Document]:
+def documents_of(proposal: Draft) -> list[Document]:
     return [cast(Document, effect.payload) for effect in proposal.effects]
+
+
+def planned_documents(proposal: Draft) -> list[Document]:
+    """As they were before any person's edit."""
+    return proposal.payload.get("planned") or documents_of(proposal)
 
 
 def with_status(tx: Transaction, sandbox: str, kinds: Sequence[str], statuses: Sequence[Status]) -> list[Proposal]:
@@ -53,11 +59,11 @@ def record_placed(tx: Transaction, proposal: Proposal, action: Action) -> None:
     revision = last["revision"] if last else proposal.payload["basis"]["revision"]
     # An answer that comes after a crash does not say when the order went out, but it was while it was fresh.
     now = min(site.time(tx.now), last["good_until"]) if last else site.time(tx.now)
-    document = cast(Document, action.effect.payload)
-    if document["type"] == "purchase_order":
-        lines = _purchases(document, action, proposal.payload["case"], revision, now)
-    elif document["type"] == "pull_in":
-        lines = [_pull_in(document, action, proposal.payload["case"], revision, now)]
+    lines = placed_lines(cast(Document, action.effect.payload), action.id, proposal.payload["case"], revision, now)
+    confirmed: Sequence[Acknowledgement] = action.result.get("acknowledged", ())
+    for line, acknowledgement in zip(lines, confirmed, strict=False):
+        line.po, line.acknowledged = acknowledgement["po"], instant(acknowledgement["arrives"])
+        line.missed_cutoff = acknowledgement.get("missed_cutoff")
     placed_rows.add(tx, site.sandbox, lines)
     if revision != site.revision:
         # Tables that came while it was in doubt may already show it.
@@ -68,43 +74,30 @@ def record_placed(tx: Transaction, proposal: Proposal, action: Action) -> None:
     sites.save(tx, site)
 
 
-def _purchases(order: PurchaseOrder, action: Action, case_id: str, revision: int, now: float) -> list[Placed]:
-    confirmed: Sequence[Acknowledgement] = action.result.get("acknowledged", ())
-    placed = [
-        Placed(
-            id=f"{action.id}.{number}",
-            key=action.id,
-            case_id=case_id,
-            revision=revision,
-            supplier=order["supplier"],
+def placed_lines(document: Document, key: str, case_id: str, revision: int, now: float) -> list[Placed]:
+    assert document["type"] != "chase"
+    placed = partial(Placed, key=key, case_id=case_id, revision=revision, supplier=document["supplier"], ordered=now)
+    if document["type"] == "pull_in":
+        return [
+            placed(
+                id=f"{key}.1",
+                item=document["item"],
+                quantity=document["quantity"],
+                forecast=instant(document["arrives"]),
+                pulled_in_from=instant(document["expected"]),
+                po=document["po"],
+            )
+        ]
+    return [
+        placed(
+            id=f"{key}.{number}",
             item=line["item"],
             quantity=line["quantity"],
-            ordered=now,
             # Time that we lost before ordering is not the supplier's.
             forecast=instant(line["arrives"]) + max(now - instant(line["ordered"]), 0),
             offer=line["offer"],
             lead_hours=line["lead_hours"],
             lead_working_days=line["lead_working_days"],
         )
-        for number, line in enumerate(order["lines"], 1)
+        for number, line in enumerate(document["lines"], 1)
     ]
-    for line, acknowledgement in zip(placed, confirmed, strict=False):
-        line.po, line.acknowledged = acknowledgement["po"], instant(acknowledgement["arrives"])
-        line.missed_cutoff = acknowledgement.get("missed_cutoff")
-    return placed
-
-
-def _pull_in(request: PullIn, action: Action, case_id: str, revision: int, now: float) -> Placed:
-    return Placed(
-        id=f"{action.id}.1",
-        key=action.id,
-        case_id=case_id,
-        revision=revision,
-        supplier=request["supplier"],
-        item=request["item"],
-        quantity=request["quantity"],
-        ordered=now,
-        forecast=instant(request["arrives"]),
-        pulled_in_from=instant(request["expected"]),
-        po=request["po"],
-    )
