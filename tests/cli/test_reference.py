@@ -1,15 +1,15 @@
 from andon import app
 from andon.base import operations, views
 from andon.faces.cli.command_line import CommandLine
+from andon.faces.cli.offered import OPERATIONS
 from andon.faces.cli.reference import reference
-from andon.faces.web import operations as web
 from andon.ledger.context import Context
 from tests.cli import workshop
 
 
 def test_the_command_reference_is_up_to_date(pytestconfig):
     written = (pytestconfig.rootpath / "docs" / "commands.md").read_text("utf-8")
-    assert written == reference((*web.OPERATIONS, *app.OPERATIONS)), "Run `make docs`"
+    assert written == reference(OPERATIONS), "Run `make docs`"
 
 
 def test_the_reference_gives_usage_inputs_and_fields():

@@ -1,5 +1,6 @@
 """A language model, as the desks see it: one prompt in, text out, and no tools."""
 
+import json
 from collections.abc import Mapping
 from contextvars import copy_context
 from dataclasses import dataclass
@@ -23,6 +24,12 @@ class Prompt:
     data: str  # JSON, which may hold users' text
     schema: Mapping[str, Any] | None = None  # of the JSON answer; the caller still checks what comes back
     timeout_seconds: float = 60
+
+    @property
+    def messages(self) -> list[dict[str, str]]:
+        """Endpoints differ in which `response_format` they refuse. Every one takes a schema in the instructions."""
+        form = f"\n\nThe answer must match this JSON Schema:\n{json.dumps(self.schema)}" if self.schema else ""
+        return [{"role": "system", "content": self.instructions + form}, {"role": "user", "content": self.data}]
 
 
 class Model(Protocol):

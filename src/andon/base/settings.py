@@ -18,8 +18,15 @@ Section = TypeVar("Section")
 
 
 def find_data_dir(given: Path | None = None) -> Path:
-    if chosen := given or os.environ.get("ANDON_DATA_DIR"):
-        return Path(chosen).expanduser().absolute()
+    return named_data_dir(given) or user_data_dir()
+
+
+def named_data_dir(given: Path | None = None) -> Path | None:
+    chosen = given or os.environ.get("ANDON_DATA_DIR")
+    return Path(chosen).expanduser().absolute() if chosen else None
+
+
+def user_data_dir() -> Path:
     from platformdirs import user_data_path
 
     return user_data_path("andon", appauthor=False)

@@ -34,11 +34,8 @@ class ChatCompletions:
     def complete(self, prompt: Prompt) -> str:
         import httpx
 
-        # Endpoints differ in which `response_format` they refuse. Every one takes a schema in the instructions.
-        form = f"\n\nThe answer must match this JSON Schema:\n{json.dumps(prompt.schema)}" if prompt.schema else ""
-        messages = [{"role": "system", "content": prompt.instructions + form}, {"role": "user", "content": prompt.data}]
         try:
-            body = self._post({"model": self.name, "messages": messages}, prompt.timeout_seconds)
+            body = self._post({"model": self.name, "messages": prompt.messages}, prompt.timeout_seconds)
         except httpx.TimeoutException:
             raise TimeoutError from None
         except httpx.HTTPError as error:

@@ -7,8 +7,11 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from andon.base.operations import AnyOperation
     from andon.ledger.context import Context
+    from andon.ledger.health import Check
     from andon.ledger.kind import Kind
     from andon.ledger.pages import Pages
     from andon.ledger.records import Signal
@@ -38,6 +41,9 @@ class Desk:
     reactions: Mapping[str, Callable[[Transaction, Signal], None]] = field(default_factory=dict)
     # Blanks a subject in the desk's own tables, and says whether it was there.
     erase: Callable[[Transaction, str], bool] | None = None
+    checks: Sequence[Check] = ()  # for `andon doctor`
+    # A SKILL.md that teaches an agent which of its tools to call, and when.
+    skill: Path | None = None
     pages: Callable[[], Pages] | None = None
     # Adds its part of the sample company to the workspace, unless that is already there.
     demo: Callable[[Context], object] | None = None

@@ -14,7 +14,7 @@ from andon.ledger import passwords
 from andon.ledger.context import Context
 from andon.ledger.results import Person, Recoverable
 from andon.ledger.roles import Role
-from andon.ledger.schema import people, sessions
+from andon.ledger.schema import chat_accounts, people, sessions
 from andon.ledger.transaction import AGENT, UNNAMED, WORKER, Transaction
 
 MAX_NAME_LENGTH = 128
@@ -169,6 +169,8 @@ def change(
     tx.db.execute(update(people).where(people.c.id == person.id).values(dict(columns)))
     if "password_hash" in columns:
         tx.db.execute(delete(sessions).where(sessions.c.person_id == person.id))
+    if "login" in columns:
+        tx.db.execute(delete(chat_accounts).where(chat_accounts.c.person_id == person.id))
     # Without an admin, nobody could be added again; with nobody at all, anyone could decide.
     if tx.db.execute(ENROLLED.where(people.c.role == Role.ADMIN.value).limit(1)).first() is None:
         raise ConflictError(f"{person.name} is the only admin. Make someone else an admin first.", code="only_admin")

@@ -157,6 +157,13 @@ sessions = Table(
     Column("expires_at", Instant, nullable=False),
 )
 
+chat_accounts = Table(
+    "chat_accounts",
+    metadata,
+    Column("account", Text, primary_key=True),  # PLATFORM:ID
+    Column("person_id", Text, ForeignKey("people.id"), nullable=False),
+)
+
 sign_in_failures = Table(
     "sign_in_failures",
     metadata,

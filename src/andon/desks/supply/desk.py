@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from andon.desks.supply.operations import cases, checking, handing_over, layouts, planning, stored, tables
@@ -55,8 +56,9 @@ DESK = Desk(
     operations=tuple(each for module in _MODULES for each in module.OPERATIONS),
     kinds=_kinds,
     jobs=lambda: (Job("follow_up", 15 * 60, _follow_up), Job("replan", 60, _replan)),
-    messages=tuple(f"andon.desks.supply.{part}.messages" for part in ("cases", "stored", "planning", "recovery")),
+    messages=tuple(f"andon.desks.supply.{part}.messages" for part in ("cases", "stored", "planning", "recovery", "review")),
     erase=_erase,
+    skill=Path(__file__).parent / "skill" / "SKILL.md",
     pages=_pages,
     walkthrough=cases.demo,
 )

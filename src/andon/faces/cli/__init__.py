@@ -3,23 +3,30 @@
 import gc
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from pathlib import Path
 from signal import SIGINT
 
+from andon.faces.hermes.homes import command_workspace
 
-def run(arguments: Sequence[str], *, catch_bugs: bool = False) -> int:
-    """Runs one command and returns its exit code. It changes nothing about the process, so a host may call it."""
+
+def run(
+    arguments: Sequence[str], *, catch_bugs: bool = False, workspace: Callable[[], Path | None] = command_workspace
+) -> int:
+    """Runs one command and returns its exit code. It changes nothing about the process, so a host may call it.
+
+    `workspace` finds the one to open where the command names none.
+    """
     # Imported here so that `main` sets up the process before anything loads.
     from andon import app
     from andon.faces.cli.command_line import CommandLine
-    from andon.faces.web import operations as web
+    from andon.faces.cli.offered import GROUPS, OPERATIONS
 
-    return CommandLine((*web.OPERATIONS, *app.OPERATIONS), app.GROUPS, app.open_context).run(
-        arguments, catch_bugs=catch_bugs
-    )
+    line = CommandLine(OPERATIONS, GROUPS, lambda named, caller: app.open_context(named or workspace(), caller))
+    return line.run(arguments, catch_bugs=catch_bugs)
 
 
-def main() -> None:
+def main(arguments: Sequence[str] | None = None, workspace: Callable[[], Path | None] = command_workspace) -> None:
     # No command multiplies large matrices, and OpenBLAS's idle threads spin on every core.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Polars frees memory after a delay, by when a plan has piled its own on top.
@@ -30,7 +37,8 @@ def main() -> None:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
     try:
-        code = run(sys.argv[1:], catch_bugs=not os.environ.get("ANDON_DEBUG"))
+        words = sys.argv[1:] if arguments is None else arguments
+        code = run(words, catch_bugs=not os.environ.get("ANDON_DEBUG"), workspace=workspace)
     except KeyboardInterrupt:  # while still loading, or a second time
         code = 128 + SIGINT
     try:

@@ -44,9 +44,8 @@ class Command(click.Command):
         super().format_options(ctx, formatter)
 
     def invoke(self, ctx: click.Context) -> Request:
-        inputs, before = dict(ctx.params), ctx.find_root().params
-        data_dir = inputs.pop("_data_dir") or before["_data_dir"]
-        as_json = inputs.pop("_json") or before["_json"]
+        inputs, group, root = dict(ctx.params), (ctx.parent or ctx).params, ctx.find_root().params
+        data_dir, as_json = (inputs.pop(name) or group[name] or root[name] for name in ("_data_dir", "_json"))
         name, password_stdin = inputs.pop("_name", None), inputs.pop("_password_stdin", False)
         # What was not typed is left to the function's own default.
         typed = {key: value for key, value in inputs.items() if value is not None and value != ()}
@@ -67,7 +66,9 @@ def command_tree(operations: Iterable[AnyOperation[Any]], groups: Mapping[str, s
         if Face.CLI not in operation.faces:
             continue
         first, _, second = operation.name.partition(" ")
-        parent = root.commands.setdefault(first, Group(first, short_help=groups.get(first))) if second else root
+        if second and first not in root.commands:
+            root.add_command(Group(first, short_help=groups.get(first), params=_shared_options()))
+        parent = root.commands[first] if second else root
         if not isinstance(parent, Group) or (second or first) in parent.commands:
             raise ValueError(f"The command {operation.name!r} clashes with another")
         parent.help = parent.help or parent.short_help

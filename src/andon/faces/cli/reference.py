@@ -7,10 +7,9 @@ from typing import Any
 
 import click
 
-from andon import app
 from andon.base.operations import Access, AnyOperation, Face
 from andon.faces.cli.commands import argument_help, own_parameters
-from andon.faces.web import operations as web
+from andon.faces.cli.offered import OPERATIONS
 
 INTRODUCTION = """\
 # Commands
@@ -87,4 +86,4 @@ def _table(titles: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> str:
 
 
 if __name__ == "__main__":
-    Path(sys.argv[1]).write_text(reference((*web.OPERATIONS, *app.OPERATIONS)), "utf-8")
+    Path(sys.argv[1]).write_text(reference(OPERATIONS), "utf-8")

@@ -32,7 +32,8 @@ _LOOPBACK = frozenset({"localhost", "127.0.0.1", "::1"})
 class Exposure:
     """Who can reach the server."""
 
-    hosts: frozenset[str] = _LOOPBACK  # the names that it answers to, besides the address that was dialled
+    # The names that it answers to, besides the address that was dialled. None inside a host that checks them itself.
+    hosts: frozenset[str] | None = _LOOPBACK
     public_origin: str | None = None
     private: bool = False  # others than this machine's users can, so nothing is shown without signing in
 
@@ -82,7 +83,7 @@ def _check(scope: Scope, exposure: Exposure) -> None:
     hosts = headers.getlist("host")
     dialled = (scope.get("server") or ("",))[0] if exposure.private else ""
     name = _hostname(hosts[0]) if len(hosts) == 1 else None
-    if not name or name not in exposure.hosts | {dialled}:
+    if not name or (exposure.hosts is not None and name not in exposure.hosts | {dialled}):
         raise ForbiddenError(
             "Andon does not answer to this name. See web.public_url in docs/web.md.", code="foreign_host"
         )

@@ -1,4 +1,4 @@
-"""API tokens, and the limits on what people may approve."""
+"""API tokens, chat accounts, and the limits on what people may approve."""
 
 from decimal import Decimal
 from typing import Annotated
@@ -7,11 +7,12 @@ from andon.base.operations import Access, Input, operation
 from andon.ledger.context import Context
 from andon.ledger.operations import people_views as views
 from andon.ledger.operations.people import Name
-from andon.ledger.results import IssuedToken, Items, Person, SecondApproval, Token
+from andon.ledger.results import ChatAccount, IssuedToken, Items, Person, SecondApproval, Token
 from andon.ledger.roles import Role
 
 Amount = Annotated[Decimal | None, Input("In major units, such as 5000.", "AMOUNT", minimum=0, maximum=10**14)]
 Currency = Annotated[str | None, Input("Its currency, such as USD.", "CURRENCY", max_length=16)]
+Account = Annotated[str, Input("Such as telegram:123456789.", "PLATFORM:ID", max_length=256)]
 TokenName = Annotated[str, Input("What uses it.", "NAME", max_length=128)]
 
 
@@ -46,6 +47,34 @@ def second_approver(
     above = limits.amount_of(amount, currency, none=none)
     limits.set_threshold(context, above)
     return SecondApproval(above, above and above.currency)
+
+
+@operation("people link", Access.DECIDE, view=views.chat_account)
+def link(context: Context, name: Name, account: Account) -> ChatAccount:
+    """Let a person approve and reject from a chat account.
+
+    Sending /ops to Hermes in that chat shows the account's id.
+    """
+    from andon.ledger import chat_accounts
+
+    return chat_accounts.link(context, name, account)
+
+
+@operation("people unlink", Access.DECIDE, view=views.chat_account)
+def unlink(context: Context, name: Name, account: Account) -> ChatAccount:
+    """Stop a chat account from deciding."""
+    from andon.ledger import chat_accounts
+
+    return chat_accounts.unlink(context, name, account)
+
+
+@operation("people links", Access.READ, view=views.chat_accounts)
+def links(context: Context) -> Items[ChatAccount]:
+    """List the chat accounts that may decide."""
+    from andon.ledger import chat_accounts
+
+    with context.read() as tx:
+        return Items(chat_accounts.linked(tx))
 
 
 @operation("tokens add", Access.DECIDE, view=views.issued_token)

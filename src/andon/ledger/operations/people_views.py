@@ -2,7 +2,7 @@
 
 from andon.base.views import Facts, Table, View
 from andon.ledger.operations.views import local
-from andon.ledger.results import IssuedToken, Items, Person, Recoverable, SecondApproval, Token
+from andon.ledger.results import ChatAccount, IssuedToken, Items, Person, Recoverable, SecondApproval, Token
 
 
 def person(result: Person) -> View:
@@ -28,6 +28,15 @@ def people(result: Items[Person]) -> View:
     rows = [(p.name, "removed" if p.removed else p.role, p.limit_minor, local(p.added_at), p.id) for p in result.items]
     nobody = "Nobody is enrolled, so nothing can reach the outside. Run: andon people add NAME"
     yield Table(["Name", "Role", "Limit", "Added", "Id"], rows) if rows else nobody
+
+
+def chat_account(result: ChatAccount) -> View:
+    yield f"{result.account} {'now' if result.linked else 'no longer'} speaks for {result.name}."
+
+
+def chat_accounts(result: Items[ChatAccount]) -> View:
+    rows = [(each.name, each.account) for each in result.items]
+    yield Table(["Name", "Account"], rows) if rows else "No chat account is linked."
 
 
 def second_approval(result: SecondApproval) -> View:

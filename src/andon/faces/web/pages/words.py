@@ -19,8 +19,8 @@ STATUSES: dict[str, tuple[Words, str]] = {
 }
 RISKS = {"high": _("High risk"), "medium": _("Medium risk"), "low": _("Low risk")}
 ROLES = {"viewer": _("Viewer"), "approver": _("Approver"), "admin": _("Admin")}
-ACTORS = {"agent": _("An agent"), "worker": _("Andon"), "unnamed": _("Not signed in")}
-FACES = {"cli": _("Terminal"), "http": _("Web"), "hermes": _("Hermes"), "mcp": _("MCP")}
+ACTORS = {"agent": _("An agent"), "worker": _("Andon"), "unnamed": _("Local user")}
+FACES = {"cli": _("Terminal"), "http": _("Web"), "hermes": _("Hermes"), "mcp": _("MCP"), "chat": _("Chat")}
 EVENTS: dict[str, Words] = {
     "action.answered_late": _("Had a late answer"),
     "action.cancelled": _("Cancelled a step"),
@@ -35,11 +35,14 @@ EVENTS: dict[str, Words] = {
     "person.recovered": _("Used a recovery code"),
     "person.recovery_code_changed": _("Made a recovery code"),
     "person.removed": _("Removed a person"),
+    "person.linked": _("Linked a chat account"),
+    "person.unlinked": _("Unlinked a chat account"),
     "person.role_changed": _("Changed a role"),
     "person.signed_in": _("Signed in"),
     "policy.activated": _("Activated a policy version"),
     "proposal.approved": _("Approved"),
     "proposal.created": _("Proposed"),
+    "proposal.decision_requested": _("Asked a person to decide"),
     "proposal.executed": _("Completed"),
     "proposal.executing": _("Began carrying out"),
     "proposal.expired": _("Expired"),
@@ -54,6 +57,8 @@ EVENTS: dict[str, Words] = {
     "reservations.consumed": _("Used what was reserved"),
     "reservations.held": _("Reserved what it needs"),
     "reservations.released": _("Freed what was reserved"),
+    "review.ended": _("Ended a model's review"),
+    "review.started": _("Began a model's review"),
     "second_approval.changed": _("Changed when two must approve"),
     "signal.raised": _("Noticed a problem"),
     "signal.resolved": _("Saw a problem end"),

@@ -1,5 +1,5 @@
 // Sends every navigation, form, upload and download through one fetch, which a host may replace:
-//   const room = await Andon.mount(element, { fetch, prefix, theme });   ...   room.unmount();
+//   const room = await Andon.mount(element, { fetch, prefix, theme, styles });   ...   room.unmount();
 // Pages write their paths from the root. Mounted, they live in a shadow root, and their path in the URL's fragment.
 (() => {
   "use strict";
@@ -12,7 +12,8 @@
       const on = (target, type, act) => target.addEventListener(type, act, { signal: this.listeners.signal });
       on(root, "click", (event) => this.clicked(event));
       on(root, "submit", (event) => this.submitted(event));
-      on(root, "input", (event) => this.changed(event.target));
+      on(root, "input", (event) => event.isComposing || this.changed(event.target));
+      on(root, "compositionend", (event) => this.changed(event.target));
       on(document, "keydown", (event) => this.pressed(event));
       on(window, "popstate", () => this.go(this.path, { history: "replace" }));
     }
@@ -118,7 +119,8 @@
       if (!control || event.metaKey || event.ctrlKey || (event.shiftKey && control.dataset.path)) return;
       event.preventDefault();
       const { path, open, focus, pickAll } = control.dataset;
-      if (path) this.go(path, { stay: "stay" in control.dataset || path.split("?")[0] === this.path.split("?")[0] });
+      const samePage = path?.split("?")[0] === this.path.split("?")[0] && !control.closest(".pager");
+      if (path) this.go(path, { stay: samePage || "stay" in control.dataset });
       else if (open) this.root.getElementById(open).showModal();
       else if (focus) this.root.getElementById(focus).focus();
       else if (pickAll) {
@@ -145,7 +147,7 @@
 
     changed(field) {
       this.count();
-      const names = field.type === "file" && field.closest(".drop")?.querySelector("output");
+      const names = field.type === "file" && field.closest(".drop")?.querySelector(".names");
       if (names) names.textContent = [...field.files].map((file) => file.name).join(", ");
       if (!field.form || !("auto" in field.form.dataset)) return;
       clearTimeout(this.timer);
@@ -200,7 +202,7 @@
   async function mount(element, options = {}) {
     const root = element.shadowRoot ?? element.attachShadow({ mode: "open" }), room = new Room(root, options);
     const styles = await room.fetch(`${room.prefix}/static/andon.css`);
-    root.adoptedStyleSheets = [await new CSSStyleSheet().replace(await styles.text())];
+    root.adoptedStyleSheets = [await new CSSStyleSheet().replace(await styles.text() + (options.styles ?? ""))];
     await room.go(room.path, { history: "replace" });
     return room;
   }

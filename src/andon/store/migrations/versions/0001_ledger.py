@@ -69,6 +69,13 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("digest", name="pk_sessions"),
     )
     op.create_table(
+        "chat_accounts",
+        sa.Column("account", sa.Text(), nullable=False),
+        sa.Column("person_id", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["person_id"], ["people.id"], name="fk_chat_accounts_person_id"),
+        sa.PrimaryKeyConstraint("account", name="pk_chat_accounts"),
+    )
+    op.create_table(
         "sign_in_failures",
         sa.Column("login", sa.Text(), nullable=False),
         sa.Column("address", sa.Text(), nullable=False),

@@ -1,0 +1,9 @@
+"""What the command line offers: the application's operations, and those that start or set up another face."""
+
+from andon import app
+from andon.faces.doctor import doctor
+from andon.faces.hermes import operations as hermes
+from andon.faces.web import operations as web
+
+OPERATIONS = (*web.OPERATIONS, *app.OPERATIONS, *hermes.OPERATIONS, doctor)
+GROUPS = app.GROUPS | hermes.GROUPS

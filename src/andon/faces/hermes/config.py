@@ -1,0 +1,132 @@
+"""Our entries in a home's `config.yaml`. The rest of the file, comments included, stays as the user wrote it."""
+
+import os
+import shutil
+from io import StringIO
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import Any
+
+from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml.comments import CommentedMap
+from ruamel.yaml.util import load_yaml_guess_indent
+
+from andon.base.errors import AndonError
+from andon.faces.hermes.homes import CONFIG_FILE, PLUGIN
+
+_ENABLED, _DISABLED = ("plugins", "enabled"), ("plugins", "disabled")
+_DATA_DIR = ("plugins", "entries", PLUGIN, "settings", "data_dir")
+
+
+class Config:
+    def __init__(self, home: Path) -> None:
+        self.path = home / CONFIG_FILE
+        self.changed = False
+        self._yaml = YAML()
+        self._yaml.preserve_quotes = True
+        self._yaml.width = 1 << 20
+        try:
+            self._text = self.path.read_bytes().decode() if self.path.exists() else ""
+            self._data = self._yaml.load(self._text.replace("\r\n", "\n"))
+        except (YAMLError, UnicodeError) as error:
+            # The parser's own message quotes the file, which holds keys.
+            mark = getattr(error, "problem_mark", None)
+            raise self._unusable(f"it is not YAML in UTF-8{f' at line {mark.line + 1}' if mark else ''}") from None
+        self._blank = self._data is None
+        if self._blank:
+            self._data = CommentedMap()
+
+    @property
+    def enabled(self) -> list[str]:
+        return [str(name) for name in self._get(_ENABLED, list) or () if name not in (self._get(_DISABLED, list) or ())]
+
+    @property
+    def data_dir(self) -> Path | None:
+        chosen = self._get(_DATA_DIR, str)
+        return self.path.parent / Path(chosen).expanduser() if chosen else None
+
+    def choose_data_dir(self, folder: Path | None) -> None:
+        if folder != self.data_dir:
+            self._put(_DATA_DIR, folder and str(folder))
+
+    def enable(self) -> None:
+        self._strike(_DISABLED)
+        if not (names := self._get(_ENABLED, list)):
+            self._put(_ENABLED, [PLUGIN])
+        elif PLUGIN not in names:
+            names.append(PLUGIN)
+            self.changed = True
+
+    def forget(self) -> None:
+        self._strike(_ENABLED)
+        self._strike(_DISABLED)
+
+    def save(self) -> None:
+        if not self.changed:
+            return
+        written = StringIO()
+        if self._blank:
+            written.write(self._text.rstrip() and self._text.rstrip() + "\n")  # comments, which the parser drops
+        _, sequence, offset = load_yaml_guess_indent(self._text.replace("\r\n", "\n"))
+        self._yaml.indent(
+            mapping=2, sequence=sequence if offset is not None else 4, offset=2 if offset is None else offset
+        )
+        # Hermes writes `null`, where the library would leave a blank.
+        if ": null" in self._text:
+            self._yaml.representer.add_representer(
+                type(None), lambda representer, _: representer.represent_scalar("tag:yaml.org,2002:null", "null")
+            )
+        self._yaml.dump(self._data, written)
+        text = written.getvalue()
+        _replace(self.path.resolve(), text.replace("\n", "\r\n") if "\r\n" in self._text else text)
+
+    def _get(self, keys: tuple[str, ...], kind: type) -> Any:
+        value = self._data
+        for depth, key in enumerate(keys):
+            if not isinstance(value, dict):
+                raise self._unusable(f"{'.'.join(keys[:depth]) or 'it'} is not a mapping")
+            if (value := value.get(key)) is None:
+                return None
+        if not isinstance(value, kind):
+            raise self._unusable(f"{'.'.join(keys)} is not {'a list' if kind is list else 'text'}")
+        return value
+
+    def _put(self, keys: tuple[str, ...], value: object) -> None:
+        """None takes the key out, with any mappings that held nothing else."""
+        holders = [self._data]
+        for key in keys[:-1]:
+            if holders[-1].get(key) is None:
+                holders[-1][key] = CommentedMap()
+            holders.append(holders[-1][key])
+        holders[-1][keys[-1]] = value
+        for holder, key in zip(reversed(holders), reversed(keys), strict=True):
+            if not holder[key]:
+                del holder[key]
+        self.changed = True
+
+    def _strike(self, keys: tuple[str, ...]) -> None:
+        names = self._get(keys, list) or []
+        while PLUGIN in names:
+            names.remove(PLUGIN)
+            self._put(keys, names)
+
+    def _unusable(self, reason: str) -> AndonError:
+        return AndonError(f"Andon cannot use {self.path}: {reason}. Mend it and try again.", code="bad_hermes_config")
+
+
+def _replace(path: Path, text: str) -> None:
+    """A running Hermes never sees half a file, and the file keeps its owner and permissions."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.", delete=False) as new:
+        try:
+            new.write(text.encode())
+            new.flush()
+            os.fsync(new.fileno())
+            new.close()
+            if path.exists():
+                shutil.copymode(path, new.name)
+                if hasattr(os, "geteuid") and os.geteuid() == 0:
+                    os.chown(new.name, path.stat().st_uid, path.stat().st_gid)
+            Path(new.name).replace(path)
+        finally:
+            Path(new.name).unlink(missing_ok=True)
