@@ -68,9 +68,9 @@ def test_a_timeline_shows_the_slip_and_the_work_that_waits_for_it():
     outlook = outlook_of(plant_of(**PUMPS))
     found = timeline(outlook, np.array([1]))
     delivery, work = found.stages
-    assert (delivery.number, delivery.where, delivery.quantity, delivery.holds_up) == ("PO-1", "Acme", 6, True)
+    assert (delivery.number, delivery.spans[0].where, delivery.quantity, delivery.holds_up) == ("PO-1", "Acme", 6, True)
     assert (delivery.promised - AS_OF, delivery.end - AS_OF) == (16 * HOUR, 96 * HOUR)
-    assert (work.where, work.quantity, work.end - AS_OF) == ("bench", 8, 120 * HOUR)
+    assert (work.spans[0].where, work.quantity, work.end - AS_OF) == ("bench", 8, 120 * HOUR)
     assert found.from_stock == {row_of(outlook, "CTRL"): 2}
 
 

@@ -27,7 +27,7 @@ from andon.simulators.company.products import (
 _Row = dict[str, object]
 
 _EXPEDITE_LIMIT = 2500
-_ORDERS, _FIRST_DAY, _LAST_DAY = 72, 6, 40
+_ORDERS, _FIRST_DAY, _LAST_DAY = 84, 4, 40
 _DAYS_TO_BUILD = 9
 
 _DISTRIBUTOR, _BROKER = "Amberlock Distribution", "Surplus Drives Exchange"
@@ -68,8 +68,14 @@ _IN_TROUBLE = (
     _Order("Greyhollow Tunnels", "AX-710-AC", 8, 14, 2),
     _Order("Northwick Vale HVAC", "PF-560-EC", 14, 17, 3),
     _Order("Elmsgate Greenhouses", "AX-630-EC", 6, 18, 3),
-    _Order("Otterbank Paint Shops", "AX-500-AC", 4, -2, 2),
 )
+# These are on the shop floor, and will be finished on the day given. The first should have shipped already.
+_UNDER_WAY = {
+    _Order("Otterbank Paint Shops", "AX-500-AC", 4, -2, 2): 0,
+    _Order("Larkfell Dairies", "RF-400-AC", 8, 1, 2): 0,
+    _Order("Brackwater Marine", "PF-500-AC", 6, 2, 1): 1,
+    _Order("Pellmarsh Car Parks", "AX-630-AC", 12, 3, 2): 1,
+}
 
 
 def supply_tables(today: date, seed: int = SEED) -> PlantTables:
@@ -82,9 +88,10 @@ def supply_tables(today: date, seed: int = SEED) -> PlantTables:
 class _Company:
     def __init__(self, today: date, random: Random) -> None:
         self._today, self._random, self._catalogue = today, random, Catalogue()
-        self._orders = sorted((*_IN_TROUBLE, *(self._usual_order() for _ in range(_ORDERS))), key=lambda o: o.day)
+        to_make = (*_IN_TROUBLE, *(self._usual_order() for _ in range(_ORDERS)))
+        self._orders = sorted((*_UNDER_WAY, *to_make), key=lambda order: order.day)
         self._needs: dict[str, list[tuple[int, float]]] = defaultdict(list)
-        for order in self._orders:
+        for order in to_make:
             for part, quantity in self._catalogue.explode(order.item, order.quantity):
                 self._needs[part].append((order.day, quantity))
 
@@ -119,6 +126,10 @@ class _Company:
             ],
             "offers": self._offers(),
             "purchase_orders": purchase_orders,
+            "work_orders": [
+                {"work_order": f"WO-{n}", "item": order.item, "quantity": order.quantity, "finishes": self._at(day, 11)}
+                for n, (order, day) in enumerate(_UNDER_WAY.items(), 2961)
+            ],
             "orders": [self._order_row(number, order) for number, order in enumerate(self._orders, 4180)],
         }
 

@@ -41,7 +41,7 @@ def export(
             those = ", ".join(approvable) or "none yet"
             raise NotFoundError(f"Only an option that can be approved has a plan. Case {case.id} has {those}.")
         if option == case.selected:
-            choices = freshness.choices_left(tx, case, plant)
+            choices = freshness.choices_left(tx, case, plant, option)
         else:
             choices = find_choices(plant, records.plan_of(tx, case, option)["choices"])
     write_plan(plant, freshness.plan_again(plant, choices), out)

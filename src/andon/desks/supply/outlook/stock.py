@@ -31,7 +31,7 @@ class Totals(Columns):
     on_order: Floats
     needed: Floats
     planned: Floats  # new purchases and jobs
-    holds_up: Floats  # late orders whose cause chain ends at it
+    holds_up: Floats  # late orders, not yet past due, whose cause chain ends at it
 
 
 def movements(outlook: Outlook, item: int) -> Movements:
@@ -59,8 +59,8 @@ def totals(outlook: Outlook) -> Totals:
     receipts, uses, count = outlook.receipts, outlook.uses, len(outlook.plant.items)
     is_new, quantity = _is_new(outlook, receipts.origin, receipts.row), receipts.quantity / UNIT
     rows = {id: row for row, id in enumerate(outlook.plant.items.id.tolist())}
-    number = outlook.plant.orders.number
-    held = {(rows[cause.chain[-1]], number[line]) for line, cause in outlook.plan.causes.items()}
+    number, ahead = outlook.plant.orders.number, outlook.plant.orders.due >= outlook.plant.now
+    held = {(rows[cause.chain[-1]], number[line]) for line, cause in outlook.plan.causes.items() if ahead[line]}
     return Totals(
         on_order=total(receipts.item, quantity * ~is_new, count).round(6),
         needed=total(uses.item, uses.quantity, count).round(6),

@@ -14,23 +14,36 @@ from andon.desks.supply.plant.model import NONE
 
 
 @dataclass(frozen=True, slots=True)
+class Span:
+    where: str  # the supplier or the work centre
+    start: float
+    end: float
+
+
+@dataclass(frozen=True, slots=True)
 class Stage:
-    """A delivery on its way, or one step of making an item."""
+    """A delivery on its way, or the making of an item with a span for each step."""
 
     item: int
     origin: Origin
     quantity: float
-    start: float
-    end: float
+    spans: tuple[Span, ...]
     number: str  # of its purchase or work order
-    where: str  # the supplier or the work centre
     promised: float | None = None  # where a purchase order comes later than that
     holds_up: bool = False  # it is on the way from the cause of lateness to the shipment
+
+    @property
+    def start(self) -> float:
+        return min(span.start for span in self.spans)
+
+    @property
+    def end(self) -> float:
+        return max(span.end for span in self.spans)
 
 
 @dataclass(frozen=True, slots=True)
 class Timeline:
-    stages: list[Stage]  # in the order in which they end
+    stages: list[Stage]  # those that hold it up, then the others, each in the order in which they end
     from_stock: dict[int, float]  # by item
 
 
@@ -43,8 +56,8 @@ def timeline(outlook: Outlook, lines: Ints) -> Timeline:
     stocked = pegs.take(pegs.origin == Origin.STOCK)
     for item, quantity in zip(stocked.item.tolist(), stocked.quantity.tolist(), strict=True):
         from_stock[item] += quantity
-    stages = [*_deliveries(outlook, pegs, chain), *_steps(outlook, lines, pegs, chain)]
-    return Timeline(sorted(stages, key=lambda stage: (stage.end, stage.start)), dict(from_stock))
+    stages = [*_deliveries(outlook, pegs, chain), *_making(outlook, lines, pegs, chain)]
+    return Timeline(sorted(stages, key=lambda stage: (not stage.holds_up, stage.end, stage.start)), dict(from_stock))
 
 
 def _deliveries(outlook: Outlook, pegs: Pegs, chain: set[str]) -> Iterator[Stage]:
@@ -60,21 +73,32 @@ def _deliveries(outlook: Outlook, pegs: Pegs, chain: set[str]) -> Iterator[Stage
         if origin == Origin.PURCHASE_ORDER:
             first, expected = plant.purchase_orders.promised[row], plant.purchase_orders.expected[row]
             promised = float(first) if (expected > first or expected < plant.now) and first < end else None
-        source = outlook.source_of(origin, row)
-        yield Stage(item, Origin(origin), quantity, start, end, *source, promised, plant.items.id[item] in chain)
+        number, supplier = outlook.source_of(origin, row)
+        spans = (Span(supplier, start, end),)
+        yield Stage(item, Origin(origin), quantity, spans, number, promised, plant.items.id[item] in chain)
 
 
-def _steps(outlook: Outlook, lines: Ints, pegs: Pegs, chain: set[str]) -> Iterator[Stage]:
-    """The lots of one step are shown as one."""
+def _making(outlook: Outlook, lines: Ints, pegs: Pegs, chain: set[str]) -> Iterator[Stage]:
     plant, jobs = outlook.plant, outlook.plan.jobs
-    rows = np.union1d(np.flatnonzero(np.isin(jobs.line, lines)), pegs.row[pegs.origin == Origin.JOB])
-    lots = defaultdict(list)
-    for row in rows.tolist():
-        lots[int(jobs.item[row]), int(jobs.step[row])].append(row)
-    for (item, step), own in lots.items():
-        centre, where = outlook.job_centres[own[0]], ""
-        if step != NONE:
-            where = plant.suppliers.id[plant.steps.supplier[step]] if centre == NONE else plant.centres.id[centre]
-        quantity, start, end = jobs.quantity[own].sum(), jobs.start[own].min(), jobs.end[own].max()
-        number, _ = outlook.source_of(Origin.JOB, own[0])
-        yield Stage(item, Origin.JOB, quantity, start, end, number, where, holds_up=plant.items.id[item] in chain)
+    made = pegs.take(pegs.origin == Origin.JOB)
+    lots: dict[int, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
+    for row in np.union1d(np.flatnonzero(np.isin(jobs.line, lines)), made.row).tolist():
+        lots[int(jobs.item[row])][int(jobs.step[row])].append(row)
+    for item, steps in lots.items():
+        spans = tuple(
+            Span(_place_of(outlook, step), jobs.start[own].min(), jobs.end[own].max())
+            for step, own in sorted(steps.items())
+        )
+        last = steps[max(steps)]
+        # Other orders may take part of a lot, or all of it.
+        quantity = made.quantity[made.item == item].sum() or jobs.quantity[last].sum()
+        number, _ = outlook.source_of(Origin.JOB, last[0])
+        yield Stage(item, Origin.JOB, float(quantity), spans, number, holds_up=plant.items.id[item] in chain)
+
+
+def _place_of(outlook: Outlook, step: int) -> str:
+    plant = outlook.plant
+    if step == NONE:
+        return ""
+    centre = plant.steps.centre[step]
+    return str(plant.suppliers.id[plant.steps.supplier[step]] if centre == NONE else plant.centres.id[centre])

@@ -15,6 +15,8 @@ from andon.ledger.context import Context
 from andon.ledger.pages import Download, Go, Visit, Work
 from andon.ledger.records import REAL
 
+_QUICK_ROWS = 3000  # so many are written before a progress page would be worth showing
+
 
 def open_case(context: Context, visit: Visit, place: Place) -> Work:
     return _step(
@@ -72,13 +74,14 @@ def cancel(context: Context, visit: Visit) -> Work:
     return _step(_("Cancelling the case"), lambda own: visit.run(cases.cancel, own, **visit.path), tab="activity")
 
 
-def download_plan(context: Context, visit: Visit) -> Work:
+def download_plan(context: Context, visit: Visit) -> Work | Download:
     def run(own: Context) -> Download:
         with TemporaryDirectory(prefix="andon-") as folder:
             written = visit.run(handing_over.export, own, out=Path(folder, "plan.xlsx"), **visit.path)
             return Download("SIMULATED-" * written.simulated + "plan.xlsx", written.path.read_bytes())
 
-    return Work(_("Writing the plan"), run)
+    plan = scene_of(context, report_of(context, visit.path["id"]).workspace_id or REAL).plan
+    return Work(_("Writing the plan"), run) if len(plan.jobs) + len(plan.purchases) > _QUICK_ROWS else run(context)
 
 
 def download_order(context: Context, visit: Visit) -> Download:

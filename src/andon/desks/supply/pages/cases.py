@@ -11,7 +11,7 @@ from andon.base.listing import Paged
 from andon.base.money import Money
 from andon.desks.supply.cases import records
 from andon.desks.supply.cases.records import Case
-from andon.desks.supply.cases.results import WALKTHROUGH, CaseReport, Step
+from andon.desks.supply.cases.results import WALKTHROUGH, CaseReport, State, Step
 from andon.desks.supply.operations.cases import show_case
 from andon.desks.supply.outlook.orders import Standing
 from andon.desks.supply.pages.comparing import compare, order_changes
@@ -27,6 +27,7 @@ from andon.ledger import audit, proposals, signals
 from andon.ledger.context import Context
 from andon.ledger.pages import Show, Visit
 from andon.ledger.records import REAL, SAMPLE
+from andon.ledger.results import Entry
 
 # Where each step is taken, and how far along the case it is.
 TABS = {
@@ -149,8 +150,15 @@ def _activity(context: Context, visit: Visit, case: CaseReport, scene: Scene) ->
     return {
         "actions": actions,
         "waiting": [each for each in waiting if "option" not in each.payload or case.selected],
-        "history": [(each, EVENTS[each.event]) for each in reversed(entries)],
+        "history": [(each, _event(each)) for each in reversed(entries)],
     }
+
+
+def _event(entry: Entry) -> Words:
+    state = (entry.details or {}).get("state")
+    if entry.event == "case.moved" and state:
+        return _("The status changed to: {state}", state=STATES[State(state)][0])
+    return EVENTS[entry.event]
 
 
 def _outcome(context: Context, visit: Visit, case: CaseReport, scene: Scene) -> dict[str, object]:

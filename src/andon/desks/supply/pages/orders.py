@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 from math import isfinite
+from operator import attrgetter
 
 import numpy as np
 
@@ -69,10 +70,11 @@ def timeline_page(context: Context, visit: Visit, place: Place) -> Show:
     due, ships = plant.orders.due[lines[0]], scene.plan.ships[lines].max()
     times = [due, ships, plant.now, *(time for stage in found.stages for time in (stage.start, stage.end))]
     known = [time for time in times if isfinite(time)]
-    stages = visit.listing(["end", "start", "item"], _STAGES_ON_A_PAGE).cut(
+    items = plant.items
+    stages = visit.listing(["urgency", "end", "start", "item"], _STAGES_ON_A_PAGE).cut(
         found.stages,
-        text=lambda each: f"{plant.items.id[each.item]} {plant.items.name[each.item]} {each.where} {each.number}",
-        keys={"end": lambda each: each.end, "start": lambda each: each.start, "item": lambda e: plant.items.id[e.item]},
+        text=lambda each: " ".join((items.id[each.item], items.name[each.item], each.number, each.spans[0].where)),
+        keys={"end": attrgetter("end"), "start": attrgetter("start"), "item": lambda each: items.id[each.item]},
     )
     return Show(
         "supply/timeline.html",

@@ -8,6 +8,7 @@ import numpy as np
 from andon.base.charts import Scale
 from andon.base.listing import Paged
 from andon.desks.supply.outlook import stock
+from andon.desks.supply.outlook.orders import Standing
 from andon.desks.supply.outlook.outlook import rows_named
 from andon.desks.supply.pages.drawing import TimeAxis, steps, time_axis
 from andon.desks.supply.pages.orders import order_row
@@ -45,7 +46,7 @@ def parts_page(context: Context, visit: Visit, place: Place) -> Show:
     scene = scene_of(context, place.sandbox)
     items, totals = scene.plant.items, scene.totals
     sorts = {
-        "-holds": totals.holds_up + (totals.needed > 0) / 2,
+        "-holds": totals.holds_up + (totals.needed > 0) / 2 + (totals.on_order > 0) / 4,
         "item": items.id,
         "stock": items.stock,
         "ordered": totals.on_order,
@@ -64,7 +65,7 @@ def stock_page(context: Context, visit: Visit, place: Place) -> Show:
     held = [
         (line, standing)
         for line, standing in zip(standings.line.tolist(), standings.standing.tolist(), strict=True)
-        if line in causes and causes[line].chain[-1] == items.id[item]
+        if standing == Standing.LATE and causes[line].chain[-1] == items.id[item]
     ]
     tracked = items.source[item] != Source.UNTRACKED
     runs_out = stock.runs_out(found) if tracked else None

@@ -12,9 +12,11 @@ from andon.ledger.pages import Go, Handler, Link, Pages, Reply, Show, Visit, get
 
 EVENTS = {
     "case.opened": _("Opened a case"),
+    "review.started": _("Asked a model to review the evidence"),
+    "review.ended": _("Ended an evidence review"),
     "case.planned": _("Compared recovery plans"),
     "case.selected": _("Chose a recovery plan"),
-    "case.moved": _("Moved a case on"),
+    "case.moved": _("Changed a case's status"),
     "case.reopened": _("Reopened a case for a new decision"),
     "case.evaluated": _("Compared a forecast with what happened"),
     "case.cancelled": _("Cancelled a case"),

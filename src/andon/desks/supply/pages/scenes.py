@@ -96,7 +96,7 @@ def _plan(context: Context, sandbox: str) -> Scene:
     with context.read() as tx:
         case = records.followed(tx, sandbox)
         stored = freshness.plant_of(tx, case) if case else stored_plant(context, sandbox)
-        choices = freshness.choices_left(tx, case, stored.plant) if case else None
+        choices = freshness.choices_left(tx, case, stored.plant, case.selected) if case else None
     scene = Scene(stored.plant, freshness.plan_again(stored.plant, choices), stored.report, choices)
     # So that the first look at each of the other pages is as quick as the next.
     for part in ("hold_ups", "totals", "load"):

@@ -1,7 +1,8 @@
 """What the desk adds to Today, the audit trail and the policy page. None of it plans."""
 
-from collections.abc import Sequence
-from typing import cast
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, cast
 
 from sqlalchemy import select
 
@@ -12,15 +13,16 @@ from andon.desks.supply.cases.results import WALKTHROUGH, State
 from andon.desks.supply.pages.option_names import option_name
 from andon.desks.supply.pages.places import plant_name
 from andon.desks.supply.pages.wording import describe
+from andon.desks.supply.reports import OptionReport
 from andon.desks.supply.stored import schema, sites
 from andon.desks.supply.stored.documents import Document
 from andon.ledger import proposals, signals
 from andon.ledger.context import Context
 from andon.ledger.pages import Card, Field, Link, Notice
-from andon.ledger.records import REAL, Policy, Proposal, Risk, Status
+from andon.ledger.records import REAL, Effect, Policy, Proposal, Risk, Status
 from andon.ledger.transaction import Transaction
 
-_CASES_SHOWN = 5
+_CASES_SHOWN, _ORDERS_NAMED, _LINES_EDITED = 5, 8, 30
 
 
 def notices(context: Context) -> list[Notice]:
@@ -43,30 +45,25 @@ def notices(context: Context) -> list[Notice]:
 def card(context: Context, proposal: Proposal) -> Card | None:
     if not proposal.subject or not (proposal.payload or any(each.payload for each in proposal.effects)):
         return None  # it was erased
-    effects = [describe(cast(Document, each.payload)) for each in proposal.effects]
-    link = Link(f"/supply/cases/{proposal.subject}", _("Open the case"))
-    saves = next((each.values for each in proposal.evidence if each.id == messages.PLAN_SAVES.id), None)
-    if saves is None:
-        return Card(effects=effects, link=link)
-    with context.read() as tx:
-        approvable = [each for each in options.of_case(tx, records.get(tx, proposal.subject)) if each.approvable]
-    choices = [
-        (
-            each.id,
-            _(
-                "{name}: {late} late, {spend} extra",
-                name=option_name(each, {}),
-                late=each.orders_late,
-                spend=each.incremental_cost_minor,
-            ),
-        )
-        for each in approvable
+    effects = [
+        replace(describe(cast(Document, each.payload)), destination=_destination(each, proposal))
+        for each in proposal.effects
     ]
+    link = Link(f"/supply/cases/{proposal.subject}", _("Open the case"))
+    quantities = _quantity_fields([cast(Document, each.payload) for each in proposal.effects])
+    if proposal.title.id != messages.PLAN.id:
+        return Card(effects=effects, link=link, editable=quantities)
+    with context.read() as tx:
+        known = options.of_case(tx, records.get(tx, proposal.subject))
+    chosen, edited = proposal.payload["option"], "planned" in proposal.payload
+    choices = [(each.id, _choice(each)) for each in known if each.approvable]
     return Card(
-        title=_plan_title(cast(int, saves["waiting"]), cast(int, saves["late"]), saves["extra"]),
+        title=_("Follow the plan, with changed purchases") if edited else _plan_title(proposal.evidence[0].values),
         effects=effects,
+        facts=[fact for each in known if each.id == chosen and not edited for fact in _plan_facts(each)],
         link=Link(f"{link.path}?tab=plan", _("Compare the options")),
-        editable=[Field("option", _("Option"), proposal.payload["option"], choices)] if len(choices) > 1 else [],
+        # Never both: the quantities are those of this option's lines.
+        editable=[Field("option", _("Option"), chosen, choices)] if len(choices) > 1 else quantities,
     )
 
 
@@ -93,7 +90,40 @@ def policy(version: Policy) -> Sequence[Words]:
     return [*cutoffs, *lead_times] or [_("Lead times and cutoffs are as your tables state them.")]
 
 
-def _plan_title(waiting: int, late: int, extra: object) -> Words:
+def _destination(effect: Effect, proposal: Proposal) -> Words:
+    return _("The simulated ERP") if proposal.sandbox else _("A file in the folder {folder}", folder=effect.destination)
+
+
+def _plan_facts(option: OptionReport) -> list[tuple[Words, object]]:
+    saved, late = option.orders_saved, [each.order for each in option.orders if each.late]
+    return [
+        (_("Orders saved"), _some(saved)),
+        (_("Still late"), _some(late)),
+        (_("Afterwards"), _("Later purchases in this plan come to Today on the day that they must be placed.")),
+    ]
+
+
+def _some(orders: Sequence[str]) -> object:
+    shown, more = tuple(orders[:_ORDERS_NAMED]), len(orders) - _ORDERS_NAMED
+    return _("{orders} and {count} more", orders=shown, count=more) if more > 0 else shown or None
+
+
+def _choice(option: OptionReport) -> Words:
+    name, spend = option_name(option, {}), option.incremental_cost_minor
+    return _("{name}: {late} late, {spend} extra", name=name, late=option.orders_late, spend=spend)
+
+
+def _quantity_fields(documents: Sequence[Document]) -> list[Field]:
+    return [
+        Field(f"{number}.{position}", _("Quantity of {item}", item=line["item"]), f"{line['quantity']:.15g}")
+        for number, document in enumerate(documents, 1)
+        if document["type"] == "purchase_order"
+        for position, line in enumerate(document["lines"], 1)
+    ][:_LINES_EDITED]
+
+
+def _plan_title(saves: Mapping[str, Any]) -> Words:
+    waiting, late, extra = saves["waiting"], saves["late"], saves["extra"]
     if late >= waiting:
         return _("Follow the plan on usual offers") if late == waiting else _("Follow the chosen plan")
     return _n(

@@ -30,11 +30,9 @@ def describe(document: Document) -> EffectDetails:
     if document["type"] == "pull_in":
         was, arrives = map(datetime.fromisoformat, (document["expected"], document["arrives"]))
         fee = Money.of(Decimal(document["fee"]), document["currency"])
-        return EffectDetails(
-            facts=[supplier],
-            columns=[_("Purchase order"), _("Item"), _("Quantity"), _("Was expected"), _("Arrives"), _("Rush fee")],
-            lines=[(document["po"], document["item"], document["quantity"], was, arrives, fee)],
-        )
+        line = _("{quantity} × {item} on {po}", quantity=document["quantity"], item=document["item"], po=document["po"])
+        arrival = _("{arrives}, in place of {was}", arrives=arrives, was=was)
+        return EffectDetails(facts=[supplier, (_("Item"), line), (_("Arrives"), arrival), (_("Rush fee"), fee)])
     return EffectDetails(
         facts=[supplier, (_("Recipient"), document["email"])],
         columns=[_("Purchase order"), _("Item"), _("Quantity"), _("Was expected")],

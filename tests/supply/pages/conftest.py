@@ -1,0 +1,1 @@
+from tests.web.serving import browser, client, page, site  # noqa: F401
