@@ -230,6 +230,7 @@ def test_issued_material_is_counted_once_in_the_work_order_and_not_as_stock(erpn
         W3,A,Stopped,5,0,0,Floor - W,2026-01-07 08:00:00""",
         stock="Item,Warehouse,Balance Qty\nB,Stores - W,2\nB,Floor - W,3\nB,Returns - W,40\nTotal,,45",
         places="ID,Is Rejected Warehouse\nReturns - W,1",
+        boms=f"{BOM}\nB1,A,1,B,1",
     )
     work = loaded.plant.work_orders
     assert list(zip(work.quantity, work.material_issued, strict=True)) == [(3, True), (6, False), (5, False)]
@@ -264,3 +265,13 @@ def test_submitted_supplier_quotations_are_offers(erpnext):
         Q2,W,Expired,B,50,1,3"""
     )
     assert rows(loaded, "offers", "supplier", "min_quantity", "lead_days") == [("V", 50, 3)]
+
+
+def test_a_selling_price_is_left_out_when_a_spreadsheet_has_put_a_point_in_its_flag(erpnext):
+    loaded = erpnext(prices="Item Code,Supplier,Buying,Rate\nB,V,1.0,2\nA,,0.0,90")
+    assert rows(loaded, "offers", "item") == ["B"]
+
+
+def test_bills_exported_without_their_items_are_refused(erpnext):
+    faults = erpnext.faults(boms="ID,Item,Quantity,Is Default,Is Active\nB1,A,1,1,1")
+    assert "looks like the BOM list of ERPNext, but has no column for component" in faults[0]

@@ -73,7 +73,7 @@ def layouts(context: Context, name: Annotated[str | None, Input("Show this layou
         )
         for layout in chosen
     ]
-    return Layouts(described, _mapped(read_remembered(context.data_dir)))
+    return Layouts(described, mapped_headers(read_remembered(context.data_dir)))
 
 
 @operation("supply map", Access.PROPOSE, view=_view)
@@ -103,7 +103,7 @@ def map_header(
     others = {text: field for text, field in tables.get(table, {}).items() if name_key(text) != name_key(header)}
     tables[table] = others | {header: name}
     write_remembered(context.data_dir, tables)
-    return Layouts([], _mapped(tables))
+    return Layouts([], mapped_headers(tables))
 
 
 @operation("supply unmap", Access.PROPOSE, view=_view)
@@ -120,10 +120,10 @@ def unmap_header(context: Context, header: _Header) -> Layouts:
     if kept == tables:
         raise NotFoundError(f"The header {header!r} is not mapped. `andon supply layouts` lists those that are.")
     write_remembered(context.data_dir, kept)
-    return Layouts([], _mapped(kept))
+    return Layouts([], mapped_headers(kept))
 
 
-def _mapped(tables: Mapping[str, Mapping[str, str]]) -> list[MappedHeader]:
+def mapped_headers(tables: Mapping[str, Mapping[str, str]]) -> list[MappedHeader]:
     return [MappedHeader(text, f"{table}.{name}") for table, names in tables.items() for text, name in names.items()]
 
 

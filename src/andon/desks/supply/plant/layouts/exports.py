@@ -1,8 +1,9 @@
 """The way in. It sorts a folder's sheets into ours and an ERP's, and costs a folder of our own next to nothing."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import polars as pl
 
@@ -15,6 +16,9 @@ from andon.desks.supply.plant.layouts.remembered import Remembered, read_remembe
 from andon.desks.supply.plant.specs import HELP_SHEET, TABLES
 from andon.desks.supply.plant.tables import PlantTables
 
+if TYPE_CHECKING:
+    from andon.desks.supply.plant.layouts.recognition import Match
+
 ReadOwn = Callable[[Sheets, Mapping[str, str]], PlantTables]  # given the sheets, and defaults for the settings
 
 _BY_NAME = {key: table for table in TABLES.values() for key in table.keys}
@@ -23,30 +27,37 @@ _BY_NAME = {key: table for table in TABLES.values() for key in table.keys}
 def read_exports(
     sheets: Sheets, read_own: ReadOwn, *, now: float, data_dir: Path | None, stored: PlantTables | None
 ) -> PlantTables:
+    as_ours, matches = sort_sheets(sheets, data_dir, after_exports=bool(stored and stored.order_form))
+    taken = {match.sheet.file for match in matches}
+    rest = replace(sheets, sheets=tuple(own for own in as_ours.values() if own.file not in taken))
+    if not matches:
+        return read_own(rest, {})
+
+    from andon.desks.supply.plant.layouts.conversion import Conversion
+
+    conversion = Conversion(matches, stored or PlantTables())
+    tables = conversion.added_to(read_own(rest, conversion.zone), now)
+    return replace(tables, fatal=(*tables.fatal, *_unreadable(sheets)))
+
+
+def sort_sheets(
+    sheets: Sheets, data_dir: Path | None, *, after_exports: bool
+) -> tuple[dict[Sheet, Sheet], "list[Match]"]:
+    """Each sheet as it would be read as a table of ours, and those that are an ERP's lists instead."""
     remembered = read_remembered(data_dir)
     as_ours = {sheet: _with_remembered(sheet, remembered) if remembered else sheet for sheet in sheets.sheets}
     doubtful = {sheet: fit for sheet, own in as_ours.items() if (fit := _fit_as_ours(own)) is not None}
-    after_exports = bool(stored and stored.order_form)
-
-    def rest(taken: Sequence[str] = ()) -> Sheets:
-        return replace(sheets, sheets=tuple(own for own in as_ours.values() if own.file not in taken))
-
     if all(whole for _, whole in doubtful.values()) and not (doubtful and after_exports):
-        return read_own(rest(), {})
+        return as_ours, []
 
-    from andon.desks.supply.plant.layouts.conversion import Conversion
     from andon.desks.supply.plant.layouts.mapping import load_layouts
     from andon.desks.supply.plant.layouts.recognition import recognise
 
     scores = {sheet: known for sheet, (known, _) in doubtful.items()}
     sound = [own for sheet, own in as_ours.items() if sheet not in doubtful or doubtful[sheet][1]]
-    own_tables = {table.name for table in map(_table_named, sound) if table} - {"settings"}
-    matches = recognise(scores, load_layouts(data_dir), remembered, own_tables=own_tables, after_exports=after_exports)
-    if not matches:
-        return read_own(rest(), {})
-    conversion = Conversion(matches, stored or PlantTables())
-    tables = conversion.added_to(read_own(rest([match.sheet.file for match in matches]), conversion.zone), now)
-    return replace(tables, fatal=(*tables.fatal, *_unreadable(sheets)))
+    own_tables = {table.name for table in map(table_named, sound) if table} - {"settings"}
+    layouts = load_layouts(data_dir)
+    return as_ours, recognise(scores, layouts, remembered, own_tables=own_tables, after_exports=after_exports)
 
 
 def _unreadable(sheets: Sheets) -> list[Fault]:
@@ -54,11 +65,11 @@ def _unreadable(sheets: Sheets) -> list[Fault]:
     return [
         sheet.fault or Fault("The file is empty", sheet.file, fix="Export it again, or remove it.")
         for sheet in sheets.sheets
-        if not sheet.top and sheet.file.lower().endswith((".csv", ".tsv")) and not _table_named(sheet)
+        if not sheet.top and sheet.file.lower().endswith((".csv", ".tsv")) and not table_named(sheet)
     ]
 
 
-def _table_named(sheet: Sheet) -> Table | None:
+def table_named(sheet: Sheet) -> Table | None:
     claim = named_for(sheet, _BY_NAME)
     return claim[0] if claim else None
 
@@ -67,7 +78,7 @@ def _fit_as_ours(sheet: Sheet) -> tuple[int, bool] | None:
     """How many headers fit the table that the sheet is named for, and whether all do. None if there is no doubt."""
     if not sheet.top or sheet.name == HELP_SHEET:
         return None
-    if (table := _table_named(sheet)) is None:
+    if (table := table_named(sheet)) is None:
         return 0, False
     index, found = find_header(sheet, table)
     header = sheet.top[index]
@@ -78,7 +89,7 @@ def _fit_as_ours(sheet: Sheet) -> tuple[int, bool] | None:
 
 def _with_remembered(sheet: Sheet, remembered: Remembered) -> Sheet:
     """Puts our names in place of the remembered headers. A sheet that they make a whole table needs no name."""
-    named = _table_named(sheet)
+    named = table_named(sheet)
     for table in [named] if named else [TABLES[name] for name in remembered if name in TABLES]:
         columns = {name_key(header): name for header, name in remembered.get(table.name, {}).items()}
         for index, row in enumerate(sheet.top if columns else ()):

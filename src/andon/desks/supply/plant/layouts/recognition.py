@@ -65,7 +65,7 @@ class Match:
         marks, known, lacking = self.export_list.marks, len(self.positions), len(self.lacking)
         if marks and self.fields.isdisjoint(marks):
             return False
-        return known >= 3 and lacking < len(self.export_list.needs) - 1 if lacking else known >= 2
+        return lacking <= 2 and known >= 2 + lacking
 
     @property
     def score(self) -> tuple[int, int]:

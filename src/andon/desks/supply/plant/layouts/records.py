@@ -1,6 +1,5 @@
 """Splits a recognised sheet into records and their child rows, as text under our own field names."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import polars as pl
@@ -9,8 +8,8 @@ from andon.base.errors import Fault
 from andon.base.messages import Message
 from andon.base.tables import messages as table_messages
 from andon.base.tables.asides import without_asides
-from andon.base.tables.grid import EXACT
 from andon.base.tables.headers import TextTable, overflow, some
+from andon.base.tables.numbers import read_numbers
 from andon.base.tables.specs import ROW, Column, Kind, Table
 from andon.desks.supply.plant.layouts import messages
 from andon.desks.supply.plant.layouts.kinds import KINDS, OWNER
@@ -158,15 +157,16 @@ def _shifts(layout: Layout, cells: pl.DataFrame) -> pl.DataFrame:
         cells = cells.with_columns(days=pl.col("shift"))
     if not layout.follows("decimal_hours"):
         return cells
-    clocks = {name: {text: _clock(text) for text in cells[name].drop_nulls()} for name in ("start", "end")}
-    return cells.with_columns(pl.col(name).replace(spellings) for name, spellings in clocks.items())
+    return cells.with_columns(_as_clock(cells[name]) for name in ("start", "end"))
 
 
-def _clock(text: str) -> str:
-    """16.5 is half past four."""
-    if not re.fullmatch(r"\d{1,2}([.,]\d+)?", number := text.removesuffix(EXACT)):
-        return text
-    return "{:02}:{:02}".format(*divmod(round(float(number.replace(",", ".")) * 60), 60))
+def _as_clock(texts: pl.Series) -> pl.Series:
+    """16.5 is half past four. What is no such number stays as it is."""
+    hours = read_numbers(texts, ".")
+    clocks = [
+        "{:02}:{:02}".format(*divmod(round(n * 60), 60)) if n is not None and 0 <= n <= 24 else None for n in hours
+    ]
+    return pl.Series(texts.name, clocks, pl.String).fill_null(texts)
 
 
 def _in_our_words(layout: Layout, table: Table, cells: pl.DataFrame) -> pl.DataFrame:
@@ -177,7 +177,7 @@ def _in_our_words(layout: Layout, table: Table, cells: pl.DataFrame) -> pl.DataF
             continue
         texts = cells[column.name]
         if column.name in words:
-            texts = layout.meanings(table.name, column.name, texts).fill_null(texts)
+            texts = layout.meanings(table.name, column.name, texts.str.replace(r"^(\d)[.,]0+$", "$1")).fill_null(texts)
         if column.kind is Kind.FLAG and layout.follows("blank_means_no"):
             texts = texts.fill_null("no")
         cells = cells.with_columns(texts.alias(column.name))
