@@ -5,7 +5,7 @@ PYTHON ?= $(shell for each in python3 python3.14 python3.13 python3.12 python3.1
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.lock
 
-.PHONY: help demo test lint format docs lock check-wheel
+.PHONY: help demo test lint format docs catalogs lock check-wheel
 
 help: ## List these targets
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/make \1: \2/p' Makefile
@@ -29,6 +29,9 @@ format: .venv/.tools ## Format the code and sort its imports
 
 docs: .venv/.andon ## Rewrite docs/commands.md from the declarations
 	$(BIN)/python -m andon.faces.cli.reference docs/commands.md
+
+catalogs: .venv/.andon ## Add new texts to the message catalogs, to be translated
+	$(BIN)/python -m andon.faces.web.catalogs
 
 lock: .venv/.python ## Bring requirements.lock in line with pyproject.toml; UPGRADE=1 takes the newest releases
 	$(BIN)/python -m pip install --quiet uv

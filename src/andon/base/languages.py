@@ -85,13 +85,12 @@ class Language:
             return self.say(_("just now"))
         return format_timedelta(ahead, add_direction=True, threshold=1, locale=self._locale)
 
-    def pattern(self, id: str | None, text: str, one: str | None = None, count: object = None) -> str:
-        """The text in this language, with its placeholders."""
+    def _pattern(self, id: str | None, text: str, one: str | None = None, count: object = None) -> str:
         forms = self._catalog.get((id, text)) or (one or text, text)
         return forms[0 if count == 1 else -1]
 
     def _fill(self, id: str | None, text: str, one: str | None, values: Mapping[str, Any]) -> str:
-        pattern = self.pattern(id, text, one, values.get("count"))
+        pattern = self._pattern(id, text, one, values.get("count"))
         return pattern.format_map({name: self.say(value) for name, value in values.items()})
 
     @cached_property
@@ -107,7 +106,7 @@ class Language:
         from babel.messages.pofile import read_po
 
         found = {}
-        for path in PACKAGE.rglob(f"{self.code}.po"):
+        for path in sorted(PACKAGE.rglob(f"{self.code}.po")):
             with path.open("rb") as file:
                 for entry in read_po(file):
                     if all(forms := forms_of(entry.string)):

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Generic, Self, TypeVar
 
 T = TypeVar("T")
@@ -11,7 +12,7 @@ _LONGEST_SEARCH = 200
 _PAGE_DIGITS = 7
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Listing:
     """Which rows a person asked for."""
 
@@ -42,7 +43,11 @@ class Listing:
     def finds(self, text: str) -> bool:
         """Whatever the case and the accents."""
         folded = _fold(text)
-        return all(word in folded for word in _fold(self.search).split())
+        return all(word in folded for word in self._words)
+
+    @cached_property
+    def _words(self) -> list[str]:
+        return _fold(self.search).split()
 
     def of(self, rows: Sequence[T], total: int) -> "Paged[T]":
         return Paged(self, rows, total)

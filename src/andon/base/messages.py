@@ -1,5 +1,6 @@
 """Sentences as an id with values, so that a stored one can be shown in any language."""
 
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -42,6 +43,7 @@ class Phrase:
         if id in _PHRASES:
             raise ValueError(f"The message id {id!r} is taken")
         self.id, self.text, self.one = id, text, one
+        self.module = sys._getframe(1).f_globals["__name__"]  # which decides the catalog that translates it
         _PHRASES[id] = self
 
     def __call__(self, **values: Value) -> Message:

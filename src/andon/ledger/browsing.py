@@ -16,7 +16,8 @@ from andon.store.database import encode_json
 
 # What may have gone wrong outside comes first, then what was decided and not sent.
 URGENCY = (Status.UNCERTAIN, Status.FAILED, Status.APPROVED, Status.EXECUTING, Status.PENDING)
-MOST_FOUND = 1000  # by one search of proposals, newest first
+MOST_FOUND = 500  # by one search of proposals, newest first
+_READ = 100
 _MOST_AT_STAKE = (proposals.c.risk.desc(), proposals.c.cost_minor.desc(), proposals.c.seq)
 _NEWEST = (proposals.c.seq.desc(),)
 
@@ -33,27 +34,28 @@ def waiting(tx: Transaction, up_to: int) -> int:
     return tx.db.scalar(select(func.count()).select_from(some.subquery())) or 0
 
 
-def proposal_page(tx: Transaction, view: str, listing: Listing, wordings: Sequence[str] = ()) -> Paged[Proposal]:
-    """`view` is open, snoozed or done. `wordings` are the ids of the phrases that the search finds."""
-    status = proposals.c.status
-    parts: list[tuple[ColumnElement[bool], Sequence[Any]]]
-    if view == "done":
-        parts = [(status.not_in(list(map(str, URGENCY))), _NEWEST)]
-    elif view == "snoozed":
-        parts = [(and_(status == Status.PENDING.value, proposals.c.snoozed_until > tx.now), _MOST_AT_STAKE)]
-    else:
-        parts = [(and_(status == each.value, _awake(tx)), _MOST_AT_STAKE) for each in URGENCY]
+def proposal_page(
+    tx: Transaction, view: str, listing: Listing, reads_as: Callable[[Proposal], str] = lambda each: str(each.title)
+) -> Paged[Proposal]:
+    """`view` is open, snoozed or done. A search finds the first rows as they read, and any by its title's values."""
+    parts = _parts(tx, view, proposals.c.status)
     if listing.search:
-        among = select(proposals.c.seq).where(_titled(tx, listing.search, wordings), or_(*(each for each, _ in parts)))
-        found = proposals.c.seq.in_(tx.db.scalars(among.order_by(*_NEWEST).limit(MOST_FOUND)).all())
-        parts = [(and_(found, each), order) for each, order in parts]
+        first: list[int] = []
+        for each, order in parts:
+            first += tx.db.scalars(select(proposals.c.seq).where(each).order_by(*order).limit(_READ - len(first)))
+        found = [number for number, each in _numbered(tx, first).items() if listing.finds(reads_as(each))]
+        # The rest is read from the newest row until there are enough, so it is kept off the index of statuses.
+        parts = _parts(tx, view, proposals.c.status.concat(""))
+        rest = select(proposals.c.seq).where(_titled(tx, listing.search), or_(*(each for each, _ in parts)))
+        found += tx.db.scalars(rest.order_by(*_NEWEST).limit(MOST_FOUND))
+        parts = [(and_(proposals.c.seq.in_(found), each), order) for each, order in parts]
     runs = [
         _Run(select(proposals.c.seq).where(each).order_by(*order), tx.db.scalar(select(func.count()).where(each)) or 0)
         for each, order in parts
     ]
     page = _cut(tx, runs, listing)
-    rows = {row.seq: row for row in tx.db.execute(proposal_rows.WHOLE.where(proposals.c.seq.in_(page.rows)))}
-    return page.listing.of([proposal_rows.from_row(rows[number]) for number in page.rows], page.total)
+    rows = _numbered(tx, page.rows)
+    return page.listing.of([rows[number] for number in page.rows], page.total)
 
 
 def audit_page(
@@ -92,6 +94,20 @@ def names(tx: Transaction, ids: Sequence[str]) -> dict[str, str | Message]:
     return found | {id: Message.from_record(title) for id, title in titled}
 
 
+def _parts(tx: Transaction, view: str, status: ColumnElement[str]) -> list[tuple[ColumnElement[bool], Sequence[Any]]]:
+    """The conditions that make up a view, each with the order of its rows."""
+    if view == "done":
+        return [(status.not_in(list(map(str, URGENCY))), _NEWEST)]
+    if view == "snoozed":
+        return [(and_(status == Status.PENDING.value, proposals.c.snoozed_until > tx.now), _MOST_AT_STAKE)]
+    return [(and_(status == each.value, _awake(tx)), _MOST_AT_STAKE) for each in URGENCY]
+
+
+def _numbered(tx: Transaction, numbers: Sequence[int]) -> dict[int, Proposal]:
+    rows = tx.db.execute(proposal_rows.WHOLE.where(proposals.c.seq.in_(numbers)))
+    return {row.seq: proposal_rows.from_row(row) for row in rows}
+
+
 def _audit_groups(tx: Transaction) -> Iterator[tuple[str, str, str, int]]:
     same = audit_entries.c["event", "actor"]
     groups = tx.db.execute(select(*same, func.count()).group_by(*same)).all()
@@ -116,11 +132,11 @@ def _awake(tx: Transaction) -> ColumnElement[bool]:
     return or_(proposals.c.snoozed_until.is_(None), proposals.c.snoozed_until <= tx.now)
 
 
-def _titled(tx: Transaction, search: str, wordings: Sequence[str]) -> ColumnElement[bool]:
+def _titled(tx: Transaction, search: str) -> ColumnElement[bool]:
     """A title is stored as a phrase's id and values, with anything but ASCII escaped."""
     title = cast(proposals.c.title, Text)
     # SQLite's LIKE ignores case by itself, and is much quicker without lower().
     contains = title.contains if tx.db.dialect.name == "sqlite" else title.icontains
     cases = {search} if search.isascii() else {search, search.lower(), search.title(), search.upper()}
-    texts = [*(encode_json(each)[1:-1] for each in cases), *map(encode_json, wordings)]
+    texts = [encode_json(each)[1:-1] for each in cases]
     return or_(proposals.c.id == search.lower(), *(contains(text, autoescape=True) for text in texts))

@@ -1,8 +1,6 @@
 """A request's body, within its limits."""
 
-import json
 import shutil
-from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,11 +11,13 @@ from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import UploadFile
 from starlette.requests import Request
 
+from andon.base.encoding import from_json
 from andon.base.errors import AndonError, Fault, InputError
 from andon.base.tables.limits import FILES
 
 BODY_BYTES = 64 * 1024
 UPLOAD_BYTES = 200_000_000
+UPLOAD_PREFIX = "andon-upload-"  # of the temporary folder
 _LONGEST_NAME = 200  # bytes
 _NOT_IN_A_NAME = str.maketrans(dict.fromkeys('<>:"|?*', "_"))
 
@@ -33,8 +33,8 @@ async def read_json(request: Request) -> dict[str, Any]:
     if body and _media_type(request) != "application/json":
         raise InputError([Fault("The body must be sent as application/json")])
     try:
-        given = json.loads(body or "{}", object_pairs_hook=_without_repeats)
-    except (ValueError, RecursionError):
+        given = from_json(body or "{}")
+    except ValueError:
         raise InputError([Fault("The body is not JSON, or names a key twice")]) from None
     if not isinstance(given, dict):
         raise InputError([Fault("The body must be a JSON object")])
@@ -52,7 +52,7 @@ async def read_upload(request: Request, cleanup: ExitStack) -> tuple[Fields, Pat
     """The form's texts, and a folder of its files that lasts as long as `cleanup`."""
     if not 0 <= _length(request) <= UPLOAD_BYTES:
         raise AndonError(f"An upload states its length, and holds up to {UPLOAD_BYTES // 10**6} MB.", code="too_large")
-    folder = Path(cleanup.enter_context(TemporaryDirectory(prefix="andon-upload-")))
+    folder = Path(cleanup.enter_context(TemporaryDirectory(prefix=UPLOAD_PREFIX)))
     fields: Fields = {}
     async with request.form(max_files=FILES, max_part_size=BODY_BYTES) as form:
         for name, value in form.multi_items():
@@ -74,15 +74,17 @@ def _save(upload: UploadFile, folder: Path) -> None:
         shutil.copyfileobj(upload.file, file)
 
 
+def refuse_if_long(request: Request, received: int = 0) -> None:
+    if max(_length(request), received) > BODY_BYTES:
+        raise AndonError(f"A body holds up to {BODY_BYTES // 1024} KiB.", code="too_large")
+
+
 async def _read(request: Request) -> bytes:
-    refusal = AndonError(f"A body holds up to {BODY_BYTES // 1024} KiB.", code="too_large")
-    if _length(request) > BODY_BYTES:
-        raise refusal
+    refuse_if_long(request)
     body = b""
     async for chunk in request.stream():
         body += chunk
-        if len(body) > BODY_BYTES:
-            raise refusal
+        refuse_if_long(request, len(body))
     return body
 
 
@@ -93,10 +95,3 @@ def _length(request: Request) -> int:
 
 def _media_type(request: Request) -> str:
     return request.headers.get("content-type", "").partition(";")[0].strip().lower()
-
-
-def _without_repeats(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
-    listed = list(pairs)
-    if len(found := dict(listed)) < len(listed):
-        raise ValueError
-    return found

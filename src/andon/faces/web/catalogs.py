@@ -5,6 +5,7 @@ A text belongs to the nearest catalog in its own folder or above it.
 
 import ast
 from collections.abc import Iterator
+from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from babel.messages.pofile import read_po, write_po
 from jinja2 import Environment, nodes
 
 from andon.base.languages import ENGLISH, LANGUAGES, PACKAGE, forms_of
+from andon.base.messages import phrases
 
 _MARKERS = {"_": 1, "_n": 2}  # how many texts each takes
 
@@ -28,7 +30,7 @@ def needed(code: str) -> dict[Path, list[Text]]:
     for source in sorted([*PACKAGE.rglob("*.py"), *PACKAGE.rglob("*.html")]):
         above = (folder / f"{code}.po" for folder in source.parents)
         catalog = next((each for each in above if each in found), PACKAGE / f"{code}.po")
-        for text in (_in_python if source.suffix == ".py" else _in_template)(source.read_text("utf-8")):
+        for text in (_in_python if source.suffix == ".py" else _in_template)(source):
             found.setdefault(catalog, {})[text] = None
     return {path: list(texts) for path, texts in found.items()}
 
@@ -63,18 +65,21 @@ def update() -> None:
             print(f"{path.relative_to(PACKAGE)}: {sum(not all(each) for each in entries.values())} to translate")
 
 
-def _in_python(source: str) -> Iterator[Text]:
-    for call in ast.walk(ast.parse(source)):
-        if isinstance(call, ast.Call) and isinstance(call.func, ast.Name):
-            if call.func.id == "Phrase":
-                id, text = map(ast.literal_eval, call.args)
-                yield Text(id, (*(ast.literal_eval(each.value) for each in call.keywords), text))
-            elif call.func.id in _MARKERS:
-                yield Text(None, tuple(map(ast.literal_eval, call.args[: _MARKERS[call.func.id]])))
+def _in_python(source: Path) -> Iterator[Text]:
+    calls = [node for node in ast.walk(ast.parse(source.read_text("utf-8"))) if isinstance(node, ast.Call)]
+    named = [(call.func.id, call.args) for call in calls if isinstance(call.func, ast.Name)]
+    if any(name == "Phrase" for name, _arguments in named):
+        module = import_module(".".join(source.relative_to(PACKAGE.parent).with_suffix("").parts))
+        for phrase in phrases():
+            if phrase.module == module.__name__:
+                yield Text(phrase.id, (phrase.one, phrase.text) if phrase.one else (phrase.text,))
+    for name, arguments in named:
+        if name in _MARKERS:
+            yield Text(None, tuple(map(ast.literal_eval, arguments[: _MARKERS[name]])))
 
 
-def _in_template(source: str) -> Iterator[Text]:
-    for call in Environment().parse(source).find_all(nodes.Call):
+def _in_template(source: Path) -> Iterator[Text]:
+    for call in Environment().parse(source.read_text("utf-8")).find_all(nodes.Call):
         if isinstance(call.node, nodes.Name) and call.node.name in _MARKERS:
             yield Text(None, tuple(each.as_const() for each in call.args[: _MARKERS[call.node.name]]))
 

@@ -2,10 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import fields, is_dataclass
-from datetime import date, datetime, time
-from decimal import Decimal
+from datetime import time
 from importlib.metadata import version
-from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, TypeVar, Union, get_args, get_origin, get_type_hints
 
@@ -15,21 +13,16 @@ from andon.base.forms import choices_of
 from andon.base.messages import Message
 from andon.base.money import Money
 from andon.base.operations import Access, Parameter
+from andon.base.schemas import SCALARS, Schema, input_schema
 from andon.faces.web.api import Endpoint
 from andon.faces.web.callers import CSRF_HEADER
 
-Schema = dict[str, Any]
-
 # As `base.encoding` writes them.
 _SCALARS: dict[Any, Schema] = {
-    **{kind: {"type": "string"} for kind in (str, Message, Path, time)},
-    **{kind: {"type": "number"} for kind in (float, Decimal)},
-    int: {"type": "integer"},
-    bool: {"type": "boolean"},
+    **SCALARS,
+    **dict.fromkeys((Message, time), SCALARS[str]),
     NoneType: {"type": "null"},
     Money: {"type": "integer", "description": "In minor units of the currency."},
-    date: {"type": "string", "format": "date"},
-    datetime: {"type": "string", "format": "date-time"},
 }
 _REFUSALS = {
     "401": "Sign in, or send a working API token.",
@@ -95,14 +88,7 @@ def _bodies(endpoint: Endpoint) -> Schema:
 
 
 def _input(parameter: Parameter) -> Schema:
-    described, schema = parameter.input, dict(_schema(parameter.value_type, {}))
-    bounds = {"minimum": described.minimum, "maximum": described.maximum}
-    schema |= {"maxLength": described.max_length} if parameter.value_type is str else {}
-    schema |= {name: bound for name, bound in bounds.items() if bound is not None}
-    if parameter.container is tuple:
-        schema = {"type": "array", "items": schema}
-    elif parameter.container is dict:
-        schema = {"type": "object", "additionalProperties": schema}
+    described, schema = parameter.input, input_schema(parameter)
     default = (
         "" if parameter.required or parameter.default in (None, ()) else f" Default: {to_json(parameter.default)}."
     )

@@ -11,6 +11,7 @@ from starlette.responses import Response
 from andon.base.encoding import refusal, to_json
 from andon.base.errors import AndonError, ConflictError, ForbiddenError, NotFoundError
 from andon.base.languages import Language, Words, _
+from andon.faces.web.bodies import UPLOAD_PREFIX
 
 _STATUS_BY_CODE = {
     "transfer_encoding": 400,
@@ -54,6 +55,7 @@ _LEADS = {
 }
 _ADVICE_FOR_A_TERMINAL = re.compile(r"(?:^|(?<=[.:] ))[^.:`]*`andon [^`]*`[^.]*\.?")
 _PROPOSAL_ID = re.compile(r"\bp-[0-9a-z]{8}(-\d+)?\b")
+_UPLOAD_FOLDER = re.compile(rf"[^\s\"']{{0,200}}{UPLOAD_PREFIX}\w+([/\\]*)")
 _MOST_LINES = 20
 
 
@@ -65,7 +67,7 @@ def status_of(error: AndonError) -> int:
 def as_json(error: AndonError) -> Response:
     status = status_of(error)
     headers = {"www-authenticate": "Bearer"} if status == 401 else None
-    return Response(to_json(refusal(error)), status, headers, "application/json")
+    return Response(_without_upload_folder(to_json(refusal(error))), status, headers, "application/json")
 
 
 def unexpected(error: Exception, report: Callable[[str], None]) -> AndonError:
@@ -88,8 +90,13 @@ def in_words(error: AndonError, language: Language) -> tuple[str, list[str]]:
     lead: Words = _LEADS.get(error.code) or _("That could not be done.")
     lines = [
         _PROPOSAL_ID.sub("the proposal", _ADVICE_FOR_A_TERMINAL.sub("", line)).strip(" :")
-        for line in str(error).splitlines()[:_MOST_LINES]
+        for line in _without_upload_folder(str(error)).splitlines()[:_MOST_LINES]
     ]
     return language.say(lead), [
         line.replace("the proposal", "The proposal", line.startswith("the proposal")) for line in lines if line
     ]
+
+
+def _without_upload_folder(text: str) -> str:
+    """The sender knows their files by name alone."""
+    return _UPLOAD_FOLDER.sub(lambda found: "" if found[1] else "the upload", text) if UPLOAD_PREFIX in text else text

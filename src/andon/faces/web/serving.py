@@ -5,11 +5,12 @@ import socket
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 
 import uvicorn
+from starlette.types import ASGIApp
 
 from andon.base.errors import AndonError, ForbiddenError
+from andon.faces.web.address import DEFAULT_PORT, public_url
 from andon.faces.web.application import application
 from andon.faces.web.guards import Exposure
 from andon.faces.web.room import Room
@@ -18,19 +19,12 @@ from andon.ledger.context import Context
 from andon.ledger.pages import Work
 from andon.ledger.results import Served
 
-DEFAULT_PORT = 8765
 _JOB_POLL_SECONDS = 2
-
-
-@dataclass(frozen=True)
-class WebSettings:
-    public_url: str | None = None  # where people reach it, through a proxy or by a name of this machine
 
 
 def serve(context: Context, host: str, port: int | None, *, open_browser: bool, opening: Work | None = None) -> Served:
     """Today shows the progress of `opening` until it has ended."""
-    settings = context.settings.section("web", WebSettings) if "web" in context.settings.sections else WebSettings()
-    room = Room(context, Exposure.of(host, settings.public_url))
+    room = Room(context, Exposure.of(host, public_url(context.settings)))
     with context.read() as tx:
         if room.exposure.private and not people.anyone_enrolled(tx):
             raise ForbiddenError(
@@ -58,9 +52,13 @@ def listen(host: str, port: int | None) -> socket.socket:
 
 
 def server_for(room: Room) -> uvicorn.Server:
+    return server_of(application(room))
+
+
+def server_of(app: ASGIApp) -> uvicorn.Server:
     return uvicorn.Server(
         uvicorn.Config(
-            application(room),
+            app,
             http="h11",
             ws="none",
             loop="asyncio",
@@ -72,22 +70,32 @@ def server_for(room: Room) -> uvicorn.Server:
     )
 
 
-def run(room: Room, listener: socket.socket, open_browser: bool) -> Served:
+def address_of(listener: socket.socket) -> str:
     host, port = listener.getsockname()[:2]
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-    url = f"http://{f'[{host}]' if ':' in host else host}:{port}/"
+    return f"http://{f'[{host}]' if ':' in host else host}:{port}"
+
+
+@contextmanager
+def until_stopped() -> Iterator[None]:
+    # A service manager's stop must also remove the files of unfinished uploads.
+    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with suppress(KeyboardInterrupt):
+            yield
+    finally:
+        signal.signal(signal.SIGTERM, previous)
+
+
+def run(room: Room, listener: socket.socket, open_browser: bool) -> Served:
+    url = f"{address_of(listener)}/"
     room.context.caller.warn(f"The control room is at {url} until you press Ctrl-C.")
     if open_browser:
         import webbrowser
 
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
-    with _running_jobs(room), suppress(KeyboardInterrupt):
-        # A service manager's stop must also remove the files of unfinished uploads.
-        previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
-        try:
-            server_for(room).run([listener])
-        finally:
-            signal.signal(signal.SIGTERM, previous)
+    with _running_jobs(room), until_stopped():
+        server_for(room).run([listener])
     return Served(url)
 
 

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from andon.base.messages import phrases
 from andon.faces.web.pages import words
 from andon.faces.web.pages.describing import card_of, event_words
 from andon.faces.web.visits import OwnVisit
@@ -15,7 +14,6 @@ from andon.ledger.transaction import UNNAMED, Transaction
 
 _ROWS = 25
 _VIEWS = ("open", "snoozed", "done")
-_MOST_WORDINGS = 3  # a search that fits more is too vague to be about the wording
 
 
 @get("/")
@@ -40,9 +38,12 @@ def proposal(context: Context, visit: OwnVisit) -> Show:
 def _page(context: Context, visit: OwnVisit, chosen: Proposal | None) -> Show:
     room, listing = visit.room, visit.listing(["urgency"], _ROWS)
     view = visit.query["view"] if visit.query.get("view") in _VIEWS else _view_of(context, chosen)
-    wordings = _wordings(visit, listing.search) if listing.search else []
+
+    def reads_as(each: Proposal) -> str:
+        return visit.language.say([card_of(room, context, each).title, *(effect.title for effect in each.effects)])
+
     with context.read() as tx:
-        paged = browsing.proposal_page(tx, view, listing, wordings)
+        paged = browsing.proposal_page(tx, view, listing, reads_as)
         shown = chosen or next(iter(paged.rows), None)
         details = _details(tx, visit, shown) if shown else {}
     cards = {each.id: card_of(room, context, each) for each in (*paged.rows, *([chosen] if chosen else []))}
@@ -53,6 +54,7 @@ def _page(context: Context, visit: OwnVisit, chosen: Proposal | None) -> Show:
     )
     viewer = visit.person is not None and visit.person.role is Role.VIEWER
     values = {"paged": paged, "cards": cards, "notices": notices, "desks": room.desks, "words": words}
+    values["cut_short"] = bool(listing.search) and paged.total >= browsing.MOST_FOUND
     return Show("today.html", view=view, proposal=shown, chosen=bool(chosen), viewer=viewer, **values, **details)
 
 
@@ -60,12 +62,6 @@ def _view_of(context: Context, chosen: Proposal | None) -> str:
     if chosen and chosen.status not in browsing.URGENCY:
         return "done"
     return "snoozed" if chosen and chosen.snoozed_until and chosen.snoozed_until > context.clock() else "open"
-
-
-def _wordings(visit: OwnVisit, search: str) -> list[str]:
-    sought = search.casefold()
-    found = [each.id for each in phrases() if sought in visit.language.pattern(each.id, each.text).casefold()]
-    return found if len(found) <= _MOST_WORDINGS else []
 
 
 def _details(tx: Transaction, visit: OwnVisit, shown: Proposal) -> dict[str, Any]:

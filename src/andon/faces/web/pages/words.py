@@ -49,6 +49,7 @@ EVENTS: dict[str, Words] = {
     "proposal.failed": _("Could not carry out"),
     "proposal.first_approved": _("Gave the first of two approvals"),
     "proposal.rejected": _("Rejected"),
+    "proposal.decision_requested": _("Asked a person to decide"),
     "proposal.snoozed": _("Snoozed"),
     "proposal.stale": _("Found out of date"),
     "proposal.superseded": _("Replaced"),

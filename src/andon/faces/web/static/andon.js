@@ -1,5 +1,5 @@
 // Sends every navigation, form, upload and download through one fetch, which a host may replace:
-//   const room = await Andon.mount(element, { fetch, prefix, theme, styles });   ...   room.unmount();
+//   const room = await Andon.mount(element, { fetch, prefix, theme, restyle });   ...   room.unmount();
 // Pages write their paths from the root. Mounted, they live in a shadow root, and their path in the URL's fragment.
 (() => {
   "use strict";
@@ -92,10 +92,10 @@
       this.all("[data-scroll]").forEach((part, index) => (part.scrollTop = tops[index] ?? 0));
       this.prepare();
       if (typing) this.root.getElementById(typing.id)?.replaceWith(typing);
-      const again = how.stay && active?.id && this.root.getElementById(active.id);
+      const again = how.stay && (active?.id || active?.name) && this.all("[id], [name]").find((each) => each.id === active.id && each.name === active.name);
       const target = again?.checkVisibility?.() ? again : page.querySelector("[autofocus]") ?? page.querySelector("h1");
       if (old && !how.quiet) target.focus({ preventScroll: true });
-      if (!how.stay || !this.all("[data-scroll]").every((part) => part.checkVisibility())) window.scrollTo(0, 0);
+      if (!how.stay || !this.all("[data-scroll]").every((part) => part.checkVisibility())) (this.root.host ?? window).scrollTo(0, 0);
       page.querySelector("[data-scroll] [aria-current]")?.scrollIntoView({ block: "nearest" });
     }
 
@@ -202,7 +202,7 @@
   async function mount(element, options = {}) {
     const root = element.shadowRoot ?? element.attachShadow({ mode: "open" }), room = new Room(root, options);
     const styles = await room.fetch(`${room.prefix}/static/andon.css`);
-    root.adoptedStyleSheets = [await new CSSStyleSheet().replace(await styles.text() + (options.styles ?? ""))];
+    root.adoptedStyleSheets = [await new CSSStyleSheet().replace((options.restyle ?? String)(await styles.text()))];
     await room.go(room.path, { history: "replace" });
     return room;
   }

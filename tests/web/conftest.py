@@ -1,0 +1,24 @@
+import pytest
+
+from andon import app
+from andon.faces.web.guards import Exposure
+from andon.faces.web.room import Room
+from tests.ledger.conftest import quick_passwords  # noqa: F401
+from tests.ledger.workshop import Workshop
+from tests.web.serving import browser, client, page, served  # noqa: F401
+
+
+@pytest.fixture
+def shop(data_dir, clock):
+    """The workshop's desk beside the real ones."""
+    workshop = Workshop(data_dir, clock)
+    with workshop.context as context:
+        context.desks |= {desk.name: desk for desk in app.DESKS}
+        context.connectors |= app.CONNECTORS
+        yield workshop
+
+
+@pytest.fixture
+def site(shop):
+    with served(Room(shop.context, Exposure())) as running:
+        yield running
