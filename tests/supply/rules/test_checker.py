@@ -26,7 +26,7 @@ PLANT = {
         GLUE,untracked,,
         CASE,make,,2""",
     "stock": "item,quantity\nKIT,1\nSEAL,2",
-    "bom": "parent,component,quantity\nPUMP,KIT,1\nPUMP,MOTOR,1\nPUMP,GLUE,1\nPUMP,CASE,1\nKIT,SEAL,2",
+    "bom": "parent,component,quantity\nPUMP,KIT,1\nPUMP,MOTOR,1\nPUMP,GLUE,1\nPUMP,CASE,1\nKIT,SEAL,2\nCASE,GLUE,1",
     "routings": """item,step,work_center,run_minutes,setup_minutes,wait_hours,supplier,lead_days,unit_price
         PUMP,10,BENCH,60,120,2,,,
         PUMP,20,,,,1,PAINT,1,3""",
@@ -152,6 +152,7 @@ def test_a_broken_plan_is_caught(tmp_path, rule, old, new):
     ("rule", "old", "new"),
     [
         ("over_limit", "expedite_limit,100", "expedite_limit,59.99"),
+        ("short", "KIT,SEAL,2\n", ""),  # a phantom with no BOM has only its stock
         ("not_refilled", "SEAL,,2,", "SEAL,,3,"),
         ("not_refilled", "KIT,1\nSEAL", "KIT,0\nSEAL"),
         ("too_short", "2026-02-02,2026-02-03", "2026-01-12T09:00,2026-01-12T10:00"),

@@ -36,7 +36,7 @@ class Making:
         item = inspection.admit(job, job.start)
         if item is None:
             return
-        if plant.items.source[item] != Source.MAKE:
+        if plant.items.source[item] != Source.MAKE or not (plant.items.has_bom[item] or self._routings[item]):
             inspection.flag(job, messages.NOT_MADE, item=job.item)
         if job.work_order and (job.work_order, item) not in self._awaiting_material:
             inspection.flag(job, messages.UNKNOWN_WORK_ORDER, work_order=job.work_order, item=job.item)

@@ -28,7 +28,7 @@ WRONG_TERMS = _row_rule("wrong_terms", "in the supplier's terms this is {quantit
 NO_PULL_IN = _row_rule("no_pull_in", "{po} has no open line for {item} that can be pulled in.")
 OVER_LIMIT = _rule("over_limit", "The extra spend of {spend} is over the limit of {limit}.")
 
-NOT_MADE = _row_rule("not_made", "{item} is not a made item.")
+NOT_MADE = _row_rule("not_made", "{item} is not a made item with a BOM or a routing.")
 UNKNOWN_STEP = _row_rule("unknown_step", "the routing of {item} has no such step at that work centre.")
 UNKNOWN_MACHINE = _row_rule("unknown_machine", "the machines of {centre} are numbered from 1 to {machines}.")
 TOO_SHORT = _row_rule("too_short", "the work takes {hours} hours, and there is less time between its start and end.")

@@ -13,12 +13,15 @@ from andon.desks.supply.plant.model import Source
 def obtainable_items(inspection: Inspection, price_lists: Mapping[int, PriceList]) -> frozenset[int]:
     """The items that can be had in any quantity with no extra spend."""
     plant, found = inspection.plant, set[int]()
+    routed = set(plant.steps.item.tolist())
     for item in (-plant.items.level).argsort().tolist():
         if plant.items.source[item] == Source.BUY:
             usual = price_lists[item].usual if item in price_lists else []
             if any(plant.offers.max_quantity[offer] == inf for offer in usual):
                 found.add(item)
-        elif all(component in found for component, _ in inspection.components[item]):
+        elif (plant.items.has_bom[item] or item in routed) and all(
+            part in found for part, _ in inspection.components[item]
+        ):
             found.add(item)
     return frozenset(found)
 
@@ -29,7 +32,7 @@ def take_stock(inspection: Inspection, obtainable: frozenset[int]) -> None:
     for item in items.level.argsort(kind="stable").tolist():
         account, name = inspection.stock[item], items.id[item]
         account.receive(-inf, float(items.stock[item]))
-        if items.source[item] == Source.PHANTOM:
+        if items.source[item] == Source.PHANTOM and items.has_bom[item]:
             for instant, quantity in account.unmet_issues():
                 inspection.issue_components(item, instant, quantity)
         elif items.source[item] != Source.UNTRACKED:
