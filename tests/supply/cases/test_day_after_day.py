@@ -111,6 +111,7 @@ def test_tomorrows_export_counts_our_order_once(andon, case, row, standing):
         {"purchase_orders": f"{PO},status\n{OLD_ORDER},\nPO-7,ACME,FRAME,10,2026-01-08,closed"},
         {"receipts": f"{RECEIPTS}\nPO-7,ACME,FRAME,10,2026-01-07"},
         {"receipts": f"{RECEIPTS}\n,ACME,FRAME,10,2026-01-07"},
+        {"receipts": f"{RECEIPTS}\nPO-7,ACME,FRAME,4,2026-01-06\nPO-7,ACME,FRAME,6,2026-01-07"},
     ],
 )
 def test_an_order_that_was_received_between_two_exports_is_counted_once(andon, case, tables):
@@ -132,6 +133,56 @@ def test_an_older_orders_receipt_is_not_taken_for_ours(andon, case):
     receipts = f"{RECEIPTS}\nPO-1,ACME,FRAME,10,2026-01-05"
     andon.load("2026-01-06", purchase_orders=PO, stock="item,quantity\nFRAME,10", receipts=receipts)
     assert supply_of_frames(andon) == 20
+
+
+def test_a_row_that_lists_only_what_is_still_to_come_is_ours_with_its_receipts(andon, case):
+    rows, receipts = f"{PO}\n{OLD_ORDER}\nPO-7,ACME,FRAME,6,2026-01-08", f"{RECEIPTS}\nPO-7,ACME,FRAME,4,2026-01-06"
+    andon.load("2026-01-07", stock="item,quantity\nFRAME,4", purchase_orders=rows, receipts=receipts)
+    assert supply_of_frames(andon) == 20
+
+
+def test_a_draft_that_is_confirmed_under_another_number_is_counted_once(andon, case):
+    andon.load("2026-01-06", purchase_orders=f"{PO},status\n{OLD_ORDER},\nRFQ-7,ACME,FRAME,10,2026-01-08,draft")
+    andon.load("2026-01-07", purchase_orders=f"{PO}\n{OLD_ORDER}\nPO-7,ACME,FRAME,10,2026-01-08")
+    assert supply_of_frames(andon) == 20
+
+
+def test_an_export_from_before_the_erp_had_our_order_buys_nothing_again(andon, case):
+    rows = f"{PO}\n{OLD_ORDER}\nPO-7,ACME,FRAME,10,2026-01-08"
+    andon.load("2026-01-06", purchase_orders=rows)
+    assert andon.load(**BIKES)["proposals"] == []
+    andon.load("2026-01-07", purchase_orders=rows)
+    assert supply_of_frames(andon) == 20
+
+
+@pytest.mark.parametrize(("row", "ours"), [("", True), ("PO-7,ACME,FRAME,10,2026-01-08", False)])
+def test_a_receipt_that_names_no_order_is_ours_once_our_row_has_closed(andon, case, row, ours):
+    andon.load("2026-01-06", purchase_orders=f"{PO}\n{OLD_ORDER}\nPO-7,ACME,FRAME,10,2026-01-08")
+    andon.load("2026-01-11", purchase_orders=f"{PO}\n{row}", receipts=f"{RECEIPTS}\n,ACME,FRAME,10,2026-01-10")
+    (purchase,) = andon("supply", "evaluate", case["id"])["evaluation"]["purchases"]
+    assert bool(purchase["received"]) == ours
+
+
+def test_orders_that_one_export_left_out_are_followed_again(andon, case):
+    assert andon.load("2026-01-06", orders="order,item,quantity,due")["cases_closed"] == [case["id"]]
+    andon.load("2026-01-07", orders=BIKES["orders"])
+    shipments = "order,shipped\nSO-1,2026-01-09\nSO-2,2026-01-15"
+    assert andon.load("2026-01-17", shipments=shipments)["cases_closed"] == [case["id"]]
+
+
+def test_orders_that_come_after_a_case_has_closed_open_a_new_one(andon, case):
+    andon.load("2026-01-06", orders="order,item,quantity,due")
+    assert andon("supply", "open")["id"] == case["id"]
+    andon.load("2026-01-07", orders="order,item,quantity,due\nSO-3,BELL,1,2026-03-01")
+    assert andon("supply", "open")["state"] == "READY"
+
+
+def test_later_purchases_that_went_stale_are_proposed_afresh(andon, case):
+    (release,) = andon.load("2026-01-12T08:00", stock="item,quantity\nFRAME,10")["proposals"]
+    andon("approve", release["id"])
+    andon.load("2026-01-12T09:00", stock="item,quantity\nFRAME,10\nBELL,5")
+    assert andon.refusal("supply", "execute", case["id"])["code"] == "stale"
+    assert [each["cost_minor"] for each in andon("inbox")["items"]] == [35 * 150]
 
 
 def test_an_order_cancelled_in_the_erp_is_proposed_again(andon, case):

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from andon.base.errors import AndonError, ConflictError, NotFoundError
 from andon.base.money import Money
-from andon.desks.supply.cases import holds, messages, opening, options, records, sending
+from andon.desks.supply.cases import follow_up, holds, messages, opening, options, records, sending
 from andon.desks.supply.cases.records import Case
 from andon.desks.supply.cases.results import State
 from andon.desks.supply.recovery.options import Budget
@@ -110,6 +110,8 @@ def _replanned_if_stale(context: Context, id: str) -> Iterator[None]:
     except AndonError as refusal:
         with context.read() as tx:
             case = records.get(tx, id)
+        if case.selected and refusal.code == "stale":
+            follow_up.follow_up(context, case.sandbox)
         if refusal.code == "not_approved" or case.state is not State.OPEN:
             raise
         case = opening.plan_case(context, id, Budget())

@@ -99,9 +99,7 @@ def _quantities(documents: Sequence[Document], changes: Mapping[str, str]) -> di
         if len(named) != 1:
             some = ", ".join(f"{name} for {items[name]}" for name in (named or list(items))[:5])
             problem = "names several lines" if named else "names no line of this proposal"
-            faults.append(
-                Fault(problem, value=field, fix=f"Give an item or a line's number: {some or 'none here'}.")
-            )
+            faults.append(Fault(problem, value=field, fix=f"Give a line's number: {some}." if some else None))
         elif _QUANTITY.fullmatch(value.strip()):
             quantities[named[0]] = float(value)
         else:

@@ -10,7 +10,7 @@ from sqlalchemy import delete, insert, select
 
 from andon.base.errors import ConflictError
 from andon.base.working_time import HOUR
-from andon.desks.supply.cases import records
+from andon.desks.supply.cases import holds, records
 from andon.desks.supply.cases.records import Case, Forecast, ForecastLine
 from andon.desks.supply.cases.results import Evaluation, OrderOutcome, OrderStatus, PurchaseOutcome, State
 from andon.desks.supply.planning.plan import Plan
@@ -108,8 +108,14 @@ def evaluate(tx: Transaction, case: Case) -> Case:
         case.state, changed = State.CLOSED, True
         reservations.consume(tx, proposal)
         signals.resolve(tx, [case.signal_id] if case.signal_id else [])
-    if changed:
+    # An order that one export left out has come back.
+    resumed = case.state is State.CLOSED and not found.complete
+    if resumed:
+        case.state = State.OBSERVING
+    if changed or resumed:
         records.revise(tx, case, "evaluated", {"complete": found.complete})
+    if resumed:
+        holds.give_back(tx, case.sandbox)
     return case
 
 

@@ -25,7 +25,7 @@ from andon.ledger.transaction import Transaction
 
 
 def open_case(context: Context, sandbox: str, budget: Budget) -> Case:
-    """The case that covers the site's late orders. It is a new one only if some late order is in no case."""
+    """The case that covers the site's late orders. While one is followed, only a newly late order opens another."""
     with context.read() as tx:
         sites.get(tx, sandbox)
         seen = records.latest(tx, sandbox)
@@ -36,6 +36,9 @@ def open_case(context: Context, sandbox: str, budget: Budget) -> Case:
         followed = records.followed(tx, sandbox)
         if case and case.state is State.READY and _still_fresh(tx, case):
             return case
+        # A closed case has no plan for the orders that have come since.
+        if followed and followed.state is State.CLOSED and len(freshness.plant_of(tx, followed).plant.orders):
+            followed = None
     if case is None and followed and not follow_up.follow_up(context, sandbox).newly_late:
         return followed
     if case is None:

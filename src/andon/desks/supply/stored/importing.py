@@ -128,12 +128,14 @@ def _match(
         return []
     before = deepcopy(placed)
     items = list({each.item.lower() for each in placed})
+    times = current.table_times(tx, site.sandbox)
     export = Export(
         lines=_erp_lines(tables, items),
         receipts=_receipts(tables, items),
         first_seen=promises.first_seen(tx, site.sandbox),
         vanished=vanished,
-        stock_as_of=stock_as_of or current.table_times(tx, site.sandbox).get("stock", 0),
+        as_of=times.get("purchase_orders", site.as_of),
+        stock_as_of=stock_as_of or times.get("stock", 0),
     )
     match(placed, export)
     changed = [each for each, was in zip(placed, before, strict=True) if each != was]
@@ -153,8 +155,9 @@ def _erp_lines(tables: PlantTables, items: Sequence[str]) -> dict[str, list[ErpL
         # A faulty row is left out of the plant, like a draft.
         stage = Stage.DRAFT if row["_faulty"] else _STAGES.get(row["status"], Stage.LIVE)
         expected = row["expected"] or row["promised"]
+        delivered = row["status"] == "closed" or (row["received"] or 0) >= (row["quantity"] or 0)
         lines[row["item"]].append(
-            ErpLine(row["po"], row["supplier"], quantity, expected, row["reference"] or "", stage)
+            ErpLine(row["po"], row["supplier"], quantity, expected, row["reference"] or "", stage, delivered)
         )
     return lines
 

@@ -27,6 +27,7 @@ class ErpLine(NamedTuple):
     expected: float | None
     reference: str
     stage: Stage
+    delivered: bool  # nothing more is coming on it
 
 
 class Receipt(NamedTuple):
@@ -47,6 +48,7 @@ class Export:
     receipts: Mapping[str, Sequence[Receipt]]  # those that name no item are under ""
     first_seen: Mapping[tuple[str, str], int]  # the revision at which a purchase order and item first appeared
     vanished: frozenset[tuple[str, str]]  # supplier and item of the open lines that this import no longer has
+    as_of: float  # of the purchase orders
     stock_as_of: float  # infinite where the stock table came with this import
 
 
@@ -60,7 +62,7 @@ def match(placed: Sequence[Placed], export: Export) -> None:
         lines = export.lines.get(item, ())
         purchases = [each for each in ours if each.is_purchase]
         unsettled = [each for each in purchases if each.standing in (Standing.ON_ORDER, Standing.IN_ERP)]
-        unknown = [each for each in unsettled if not _follow_known_rows(each, lines)]
+        unknown = [each for each in unsettled if not _follow_known_rows(each, lines, export)]
         if unknown:
             others = [line for line in lines if not _names(line) & keys]
             _match_by_likeness(unknown, purchases, others, export)
@@ -79,20 +81,26 @@ def _still_shows_old_date(pull_in: Placed, line: ErpLine) -> bool:
     return line.po == pull_in.po and line.expected == pull_in.pulled_in_from
 
 
-def _follow_known_rows(placed: Placed, lines: Sequence[ErpLine]) -> bool:
-    """Follows the rows that carry its key, or that it was matched with before. False if it has never been found."""
+def _follow_known_rows(placed: Placed, lines: Sequence[ErpLine], export: Export) -> bool:
+    """Follows the rows that carry its key, or that it was matched with before. False if it is still to be found."""
     rows = [line for line in lines if placed.key in _names(line) or line.po == placed.po]
     if rows:
         # A cancelled order that was amended leaves two rows with one reference.
-        _take(placed, min(rows, key=lambda row: (row.stage is Stage.CANCELLED, row.stage is Stage.DRAFT)))
+        _take(placed, min(rows, key=lambda row: (row.stage is Stage.CANCELLED, row.stage is Stage.DRAFT)), export)
+    elif placed.listed is not None and export.as_of < placed.listed:
+        # This export is from before the ERP had it, so we count it ourselves again.
+        placed.standing = Standing.ON_ORDER
+    elif placed.standing is Standing.ON_ORDER and not (placed.acknowledged or _deliveries(placed, export)):
+        # A draft that has left the table may have been confirmed under another number.
+        placed.po = ""
     return bool(placed.po)
 
 
-def _take(placed: Placed, row: ErpLine) -> None:
+def _take(placed: Placed, row: ErpLine, export: Export) -> None:
     placed.po, placed.candidates = row.po, []
     placed.standing = {Stage.DRAFT: Standing.ON_ORDER, Stage.LIVE: Standing.IN_ERP}.get(row.stage, Standing.GONE)
-    if row.stage is Stage.LIVE and placed.acknowledged is None:
-        placed.acknowledged = row.expected
+    if row.stage is Stage.LIVE:
+        placed.acknowledged, placed.listed = placed.acknowledged or row.expected, placed.listed or export.as_of
 
 
 def _match_by_likeness(
@@ -102,18 +110,17 @@ def _match_by_likeness(
     taken = Counter(each.po for each in ours if each.po)
     # Each line that is already matched keeps one row of its purchase order.
     free = [line for line in lines if line.stage is not Stage.CANCELLED and not _use_one(taken, line.po)]
+    item = unknown[0].item.lower()
+    receipts = _unclaimed(export.receipts.get(item, ()), ours)
     for placed in unknown:
-        same = [line for line in _new(placed, free, export) if _same(placed, line)]
+        # Some ERPs list only what is still to come.
+        same = [line for line in _new(placed, free, export) if _same(placed, line) or _same(placed, line, receipts)]
         if same:
             row = min(same, key=lambda line: abs((line.expected or 0) - placed.forecast))
-            _take(placed, row)
+            _take(placed, row, export)
             free.remove(row)
-    listed = {line.po for line in export.lines.get(unknown[0].item.lower(), ())} | {
-        each.po or each.key for each in ours
-    }
-    receipts = [each for each in export.receipts.get(unknown[0].item.lower(), ()) if each.po not in listed]
-    held = {delivery for each in ours for delivery in each.deliveries}
-    receipts = [each for each in receipts if _delivery(each) not in held]
+    listed = {line.po for line in export.lines.get(item, ())} | {each.po or each.key for each in ours}
+    receipts = [each for each in receipts if each.po not in listed]
     for placed in unknown:
         if not placed.po and not placed.deliveries:
             _match_receipt(placed, receipts, export)
@@ -128,14 +135,21 @@ def _use_one(counts: Counter[str], po: str) -> bool:
     return counts[po] >= 0
 
 
+def _unclaimed(receipts: Sequence[Receipt], ours: Sequence[Placed]) -> list[Receipt]:
+    held = {delivery for each in ours for delivery in each.deliveries}
+    return [each for each in receipts if _delivery(each) not in held]
+
+
 def _match_receipt(placed: Placed, receipts: list[Receipt], export: Export) -> None:
-    """It came and was closed between two exports, so only a receipt shows it."""
+    """It came and was closed between two exports, so only its receipts show it."""
     for receipt in _new(placed, receipts, export):
         # A receipt that names no order may as well belong to an older one that has just left the table.
         rival = not receipt.po and (placed.supplier.lower(), placed.item.lower()) in export.vanished
-        if _same(placed, receipt) and not rival:
-            placed.po, placed.deliveries = receipt.po, [_delivery(receipt)]
-            receipts.remove(receipt)
+        others = [] if _same(placed, receipt) else [e for e in receipts if e.po == receipt.po and e is not receipt]
+        if _same(placed, receipt, others) and not rival:
+            placed.po, placed.deliveries = receipt.po, [_delivery(each) for each in (receipt, *others)]
+            for each in (receipt, *others):
+                receipts.remove(each)
             return
 
 
@@ -150,20 +164,35 @@ def _new(placed: Placed, rows: Iterable[Row], export: Export) -> list[Row]:
     ]
 
 
-def _same(placed: Placed, row: ErpLine | Receipt) -> bool:
-    return row.supplier == placed.supplier.lower() and isclose(row.quantity or 0, placed.quantity, abs_tol=NOISE)
+def _same(placed: Placed, row: ErpLine | Receipt, receipts: Sequence[Receipt] = ()) -> bool:
+    """Those of `receipts` that are on the row's purchase order add to its quantity."""
+    quantity = (row.quantity or 0) + sum(each.quantity or 0 for each in receipts if each.po and each.po == row.po)
+    return row.supplier == placed.supplier.lower() and isclose(quantity, placed.quantity, abs_tol=NOISE)
 
 
 def _delivery(receipt: Receipt) -> Delivery:
     return Delivery(receipt.po, receipt.received, receipt.quantity)
 
 
+def _deliveries(placed: Placed, export: Export) -> list[Delivery]:
+    receipts = (*export.receipts.get(placed.item.lower(), ()), *export.receipts.get("", ()))
+    reported = Counter(_delivery(each) for each in receipts if each.po and each.po in (placed.po, placed.key))
+    # An export may repeat the receipts of earlier ones, or hold only the latest.
+    return sorted((Counter(placed.deliveries) | reported).elements(), key=lambda each: each.received)
+
+
+def _unnamed_delivery(placed: Placed, ours: Sequence[Placed], export: Export) -> list[Delivery]:
+    """Once its row is no longer open, a receipt like it that names no order is its own."""
+    lines, receipts = export.lines.get(placed.item.lower(), ()), export.receipts.get(placed.item.lower(), ())
+    if placed.standing is not Standing.IN_ERP or any(line.po == placed.po and not line.delivered for line in lines):
+        return []
+    unnamed = _new(placed, _unclaimed([each for each in receipts if not each.po], ours), export)
+    return sorted((_delivery(each) for each in unnamed if _same(placed, each)), key=lambda each: each.received)[-1:]
+
+
 def _receive(unsettled: Sequence[Placed], ours: Sequence[Placed], export: Export) -> None:
     for placed in unsettled:
-        receipts = (*export.receipts.get(placed.item.lower(), ()), *export.receipts.get("", ()))
-        reported = Counter(_delivery(each) for each in receipts if each.po and each.po in (placed.po, placed.key))
-        # An export may repeat the receipts of earlier ones, or hold only the latest.
-        placed.deliveries = sorted((Counter(placed.deliveries) | reported).elements(), key=lambda each: each.received)
+        placed.deliveries = _deliveries(placed, export) or _unnamed_delivery(placed, ours, export)
         siblings = [each for each in ours[: ours.index(placed)] if _share_deliveries(each, placed)]
         _count_deliveries(placed, ahead=sum(each.quantity for each in siblings), stock_as_of=export.stock_as_of)
 

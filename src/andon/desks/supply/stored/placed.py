@@ -48,6 +48,7 @@ class Placed:
     standing: Standing = Standing.ON_ORDER
     po: str = ""
     acknowledged: float | None = None  # the arrival that the supplier or the ERP first confirmed
+    listed: float | None = None  # the time of the first export with a live row for it
     missed_cutoff: MissedCutoff | None = None
     deliveries: list[Delivery] = field(default_factory=list)  # for its purchase order and item, across imports
     received: float = 0
