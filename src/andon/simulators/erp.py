@@ -7,7 +7,7 @@ So the outcome does not depend on how many steps the clock was advanced in.
 import json
 import sqlite3
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -36,6 +36,7 @@ from andon.desks.supply.stored.messages import KEY_TAKEN, NOT_ON_OFFER
 from andon.ledger.connector import Answer, Done, Reach, Refused
 from andon.ledger.records import Action
 from andon.simulators import shop_floor
+from andon.simulators.bookings import Booking
 
 DATABASE_FILE = "simulated-erp.db"
 _HERE = Path(__file__).parent
@@ -54,6 +55,7 @@ class _State:
     clock: float
     cutoffs: list[Cutoff]  # the hidden truths
     sequencing: Sequencing
+    bookings: Sequence[Booking] = ()
 
 
 class SimulatedErp:
@@ -77,7 +79,7 @@ class SimulatedErp:
             state, tables = self._state(db), PlantTables()
             if json.dumps(sequencing) != json.dumps(state.sequencing):
                 tables = self._tables_now(db, state)
-                state.changed, state.sequencing = state.clock, sequencing
+                state.sequencing = sequencing
             state.clock += seconds
             self._save(db, state, tables)
 
@@ -106,7 +108,6 @@ class SimulatedErp:
                 tables = _with_order(tables, document, acknowledged, action.id)
             elif document["type"] == "pull_in":
                 answer, tables = Done(document["po"]), _with_pull_in(tables, document)
-            state.changed = state.clock
             self._save(db, state, tables, only=shop_floor.MOVING_TABLES)
             row = self._sandbox, action.id, document["type"], json.dumps(document), json.dumps(asdict(answer))
             db.execute("INSERT INTO documents VALUES (?, ?, ?, ?, ?)", row)
@@ -129,11 +130,16 @@ class SimulatedErp:
         raise AndonError(f"{self._file} has no sandbox {self._sandbox!r}. Make a new one with `andon supply seed`.")
 
     def _tables_now(self, db: sqlite3.Connection, state: _State) -> PlantTables:
+        """Also brings `state` up to its clock, so save it only together with them."""
         tables = load_tables(dict(db.execute("SELECT name, content FROM tables WHERE sandbox = ?", [self._sandbox])))
         if state.clock == state.changed:
             return tables
         plant = build_plant(tables, now=state.changed, skip_faulty=True).plant
-        return shop_floor.run(tables, plant, state.sequencing, opened=state.opened, until=state.clock)
+        tables, state.bookings = shop_floor.run(
+            tables, plant, state.sequencing, state.bookings, opened=state.opened, until=state.clock
+        )
+        state.changed = state.clock
+        return tables
 
     def _save(self, db: sqlite3.Connection, state: _State, tables: PlantTables, only: tuple[str, ...] = ()) -> None:
         db.execute("INSERT OR REPLACE INTO sandboxes VALUES (?, ?)", [self._sandbox, json.dumps(asdict(state))])

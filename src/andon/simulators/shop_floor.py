@@ -1,5 +1,6 @@
 """Time passing in a simulated plant: orders arrive, jobs run and shipments leave. Nothing is bought by itself."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -7,17 +8,26 @@ import polars as pl
 
 from andon.base.columns import Floats, Ints, Texts, total
 from andon.desks.supply.planning.lead_times import LeadTimes
-from andon.desks.supply.planning.plan import Plan
+from andon.desks.supply.planning.plan import Jobs
 from andon.desks.supply.planning.planner import build_plan
 from andon.desks.supply.plant.model import LAST_PRIORITY, NONE, Plant, Source
 from andon.desks.supply.plant.tables import PlantTables
 from andon.desks.supply.stored.choices import NamedChoices, Sequencing, find_choices
+from andon.simulators.bookings import Booking, still_booked, with_bookings
 
 MOVING_TABLES = ("stock", "purchase_orders", "work_orders", "orders", "receipts", "shipments")
 
 
-def run(tables: PlantTables, plant: Plant, sequencing: Sequencing, *, opened: float, until: float) -> PlantTables:
-    """The tables at `until`, given those at `plant.now`. The shop works to the planner's schedule of what is true."""
+def run(
+    tables: PlantTables,
+    plant: Plant,
+    sequencing: Sequencing,
+    bookings: Sequence[Booking],
+    *,
+    opened: float,
+    until: float,
+) -> tuple[PlantTables, list[Booking]]:
+    """Moves both on from `plant.now` to `until`. The shop works to the planner's schedule of what is true."""
     lines = plant.purchase_orders
     # What was overdue at hour 0 comes when the planner then allowed for it.
     expected = np.where(lines.expected < opened, max(opened + plant.overdue_seconds, plant.now), lines.expected)
@@ -27,10 +37,10 @@ def run(tables: PlantTables, plant: Plant, sequencing: Sequencing, *, opened: fl
         offers=plant.offers.take(np.zeros(len(plant.offers), dtype=bool)),
         purchase_orders=replace(lines, expected=arrives),
     )
-    plan = build_plan(true, find_choices(true, NamedChoices(rush={}, pull_ins=[], sequencing=sequencing)))
-    made, work = _work(true, plan, until)
-    came, taken = arrives <= until, plan.uses.take(plan.uses.time <= until)
-    count = len(plant.items)
+    busy, count = with_bookings(true, bookings), len(plant.items)
+    plan = build_plan(busy, find_choices(busy, NamedChoices(rush={}, pull_ins=[], sequencing=sequencing)))
+    made, work = _work(true, plan.jobs.take(plan.jobs.item < count), until)
+    came, taken = arrives <= until, plan.uses.take((plan.uses.time <= until) & (plan.uses.item < count))
     stock = plant.items.stock + made + total(lines.item[came], lines.quantity[came], count)
     stock -= total(taken.item, taken.quantity, count)
     stock = np.where(plant.items.source == Source.UNTRACKED, plant.items.stock, stock.clip(0).round(6))
@@ -38,7 +48,7 @@ def run(tables: PlantTables, plant: Plant, sequencing: Sequencing, *, opened: fl
     open_orders, orders = _purchase_orders(plant), _orders(plant)
     receipts = open_orders.with_columns(received=arrives).filter(came)
     shipments = orders.with_columns(shipped=plan.ships).filter(plan.ships <= until)
-    return (
+    moved = (
         tables.with_frame("stock", pl.DataFrame({"item": _texts(plant.items.id), "quantity": stock}).filter(stock > 0))
         .with_frame("purchase_orders", open_orders.filter(~came))
         .with_frame("work_orders", work)
@@ -46,11 +56,12 @@ def run(tables: PlantTables, plant: Plant, sequencing: Sequencing, *, opened: fl
         .with_rows("receipts", receipts.select("po", "supplier", "item", "quantity", "promised", "received").to_dicts())
         .with_rows("shipments", shipments.select("order", "line", "item", "quantity", "shipped").to_dicts())
     )
+    return moved, still_booked(busy, plan.jobs, until, count)
 
 
-def _work(plant: Plant, plan: Plan, until: float) -> tuple[Floats, pl.DataFrame]:
+def _work(plant: Plant, jobs: Jobs, until: float) -> tuple[Floats, pl.DataFrame]:
     """What has been made of each item, and the work orders for what is released and not finished."""
-    jobs, steps, released, count = plan.jobs, plant.steps, plant.work_orders, len(plant.items)
+    steps, released, count = plant.steps, plant.work_orders, len(plant.items)
     edges = np.flatnonzero(np.diff(steps.item, prepend=NONE, append=NONE))
     first, last = np.isin(jobs.step, [*edges[:-1], NONE]), np.isin(jobs.step, [*(edges[1:] - 1), NONE])
     started = jobs.take(first & (jobs.start <= until))

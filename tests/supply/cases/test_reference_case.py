@@ -202,3 +202,20 @@ def test_every_step_reads_as_simulated_and_names_the_next(andon):
 
 def test_the_example_is_the_plant_that_ships_in_the_package():
     assert (Path(__file__).parents[3] / "examples" / "orange").resolve() == SimulatedErp.reference_plant.resolve()
+
+
+def test_a_job_under_way_keeps_its_machine_while_orders_are_placed(andon):
+    plant = andon.export(
+        routings="item,work_center,run_minutes\nA,press,6000\nB,press,600",
+        work_centers="work_center\npress",
+        offers="supplier,item,lead_hours\nACME,C,48\nACME,D,48",
+        orders="order,item,quantity,due\nSO-A,A,1,2026-01-09T04:00\nSO-B,B,1,2026-01-09T14:00\n"
+        "SO-C,C,1,2026-01-10T06:00\nSO-D,D,1,2026-01-11T12:00",
+    )
+    id = andon.place(andon("supply", "plan", andon("supply", "seed", plant)["id"]))["id"]
+    for _ in range(2):
+        (release,) = andon("supply", "advance", id, "--hours", 30)["proposals"]
+        andon("approve", release["id"])
+        andon("execute", release["id"])
+    andon("supply", "advance", id, "--hours", 100)
+    assert [each["error_hours"] for each in andon("supply", "evaluate", id)["evaluation"]["orders"]] == [0, 0, 0, 0]
