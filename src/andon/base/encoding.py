@@ -20,6 +20,14 @@ def to_json(result: object) -> str:
     return json.dumps(result, default=plain, allow_nan=False)
 
 
+def from_json(text: str | bytes) -> Any:
+    """Raises ValueError, also for a repeated key, of which readers differ on which counts."""
+    try:
+        return json.loads(text, object_pairs_hook=_without_repeats)
+    except RecursionError:
+        raise ValueError("The JSON is nested too deeply") from None
+
+
 def refusal(error: AndonError) -> dict[str, Any]:
     body: dict[str, Any] = {"code": error.code, "message": str(error)}
     if isinstance(error, InputError):
@@ -49,6 +57,12 @@ def plain(value: Any) -> object:
         case _ if hasattr(value, "tolist"):  # numpy's scalars and arrays
             return value.tolist()
     raise TypeError(f"A result cannot hold a {type(value).__name__}")
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(found := dict(pairs)) < len(pairs):
+        raise ValueError("A key is repeated")
+    return found
 
 
 @cache

@@ -82,9 +82,17 @@ def _people(context: Context) -> Iterator[Finding]:
         yield Health.FAILED, "Nobody is enrolled, so whoever can run a command can approve. Run: andon people add NAME"
 
 
+def _model(context: Context) -> Iterator[Finding]:
+    if model := context.model():
+        yield Health.OK, f"{model.name} is set up under [model]. It was not called."
+    else:
+        yield Health.SKIPPED, "None is set up, and none is needed. Inside Hermes, Andon uses Hermes's."
+
+
 CHECKS = (
     Check("data folder", _data_folder),
     Check("database", _database),
     Check("audit trail", _audit_trail),
     Check("people", _people),
+    Check("model", _model),
 )

@@ -63,7 +63,7 @@ class CommandLine(Generic[C]):
         password, secrets = read_passwords(request)
         with closing(Status()) as status:
             attended = sys.stdout.isatty() and not request.as_json
-            caller = Caller(Face.CLI, request.name, password, status.warn, status.progress, attended)
+            caller = Caller(Face.CLI, request.name, password, status.warn, status.progress, attended=attended)
             with self._open_context(request.data_dir, caller) as context:
                 result = request.operation.run(context, request.inputs | secrets)
         _print(to_json(result) if request.as_json else "\n".join(lines_of(request.operation.view(result), _width())))
@@ -78,7 +78,7 @@ def _width() -> int | None:
 
 def _print(text: str) -> None:
     with suppress(BrokenPipeError):  # the reader has seen enough, as `head` does
-        print(text, flush=True)
+        print(text, end="\n" if text else "", flush=True)
 
 
 def _refuse(error: AndonError, as_json: bool, exit_code: int = REFUSED) -> int:

@@ -3,7 +3,8 @@
 from andon import app
 from andon.faces.doctor import doctor
 from andon.faces.hermes import operations as hermes
+from andon.faces.mcp import operations as mcp
 from andon.faces.web import operations as web
 
-OPERATIONS = (*web.OPERATIONS, *app.OPERATIONS, *hermes.OPERATIONS, doctor)
+OPERATIONS = (*web.OPERATIONS, *app.OPERATIONS, *mcp.OPERATIONS, *hermes.OPERATIONS, doctor)
 GROUPS = app.GROUPS | hermes.GROUPS

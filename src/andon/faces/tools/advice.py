@@ -12,6 +12,7 @@ from andon.base.operations import Access, Face
 from andon.base.tools import fields_of
 from andon.faces.tools import shortening
 from andon.faces.tools.catalog import Offer
+from andon.faces.tools.folders import contents
 from andon.faces.web.address import proposal_link
 from andon.ledger.context import Context
 from andon.ledger.results import Asked
@@ -49,13 +50,15 @@ def awaiting_approval(context: Context, asked: Asked) -> dict[str, Any]:
     }
 
 
-def refused(error: AndonError, offer: Offer | None, among: Mapping[str, Offer]) -> str:
+def refused(context: Context, error: AndonError, offer: Offer | None, among: Mapping[str, Offer]) -> str:
     body: dict[str, Any] = {"code": error.code, "message": _naming_tools(str(error), among)}
     if offer is None:
         body["next"] = f"Call one of: {', '.join(among)}."
     elif error.code == "bad_input" and isinstance(error, InputError) and not any(each.file for each in error.faults):
         takes = ", ".join(name + "?" * (not each.required) for name, each in offer.takes.items())
         body["next"] = f"Correct that and call again: {offer.name}({takes})."
+    elif error.code == "no_plant" and "plant" in offer.takes and (plants := contents(context)):
+        body |= {"next": "Call again with `plant` set to one of `plants`, or ask the user which.", "plants": plants}
     else:
         body["next"] = _NEXT.get(error.code, _TELL)
     return shortening.fitted({"error": body}, "The same command at a terminal lists every fault.")

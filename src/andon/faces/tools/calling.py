@@ -43,7 +43,7 @@ def call(context: Context, name: str, arguments: object, *, among: Mapping[str, 
     except Exception as error:
         logging.getLogger("andon").exception("The tool %s failed", name)
         refusal = AndonError(f"This is a fault in Andon ({type(error).__name__}).", code="internal_error")
-    return Reply(advice.refused(refusal, offer, among), True)
+    return Reply(advice.refused(context, refusal, offer, among), True)
 
 
 def _answer(context: Context, offer: Offer, arguments: object) -> str:

@@ -1,11 +1,12 @@
 """The folders that the user lets tools read."""
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from andon.base.errors import ForbiddenError, NotFoundError
-from andon.base.settings import SETTINGS_FILE
+from andon.base.errors import AndonError, ForbiddenError, NotFoundError
+from andon.base.settings import SETTINGS_FILE, load_settings
 from andon.ledger.context import Context
 
 
@@ -15,7 +16,9 @@ class ToolSettings:
 
 
 def allowed_folders(context: Context) -> list[Path]:
-    named = context.settings.section("tools", ToolSettings).folders if "tools" in context.settings.sections else ()
+    """Read at each call, so that allowing a folder or taking it back needs no restart."""
+    settings = load_settings(context.data_dir)
+    named = settings.section("tools", ToolSettings).folders if "tools" in settings.sections else ()
     return [_real(context.data_dir / each.expanduser()) for each in named]
 
 
@@ -39,6 +42,17 @@ def allowed_path(context: Context, given: str) -> Path:
         if entry.is_symlink() and not _within(_real(entry), folders):
             raise ForbiddenError(f"{entry} is a link out of the allowed folders.", code="folder_not_allowed")
     return path
+
+
+def contents(context: Context) -> list[Path]:
+    """What may be a set of tables: an allowed folder with tables of its own, and its folders and workbooks."""
+    found = []
+    with suppress(AndonError, OSError):  # this is only advice
+        for folder in filter(Path.is_dir, allowed_folders(context)):
+            entries = sorted(folder.glob("[!.~]*"))
+            found += [folder] * any(each.suffix.lower() in (".csv", ".tsv") for each in entries)
+            found += [each for each in entries if each.is_dir() or each.suffix.lower() == ".xlsx"]
+    return found
 
 
 def _real(path: Path) -> Path:

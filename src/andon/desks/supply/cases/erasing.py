@@ -4,6 +4,7 @@ from sqlalchemy import delete, or_
 
 from andon.desks.supply.cases import records
 from andon.desks.supply.cases.results import State
+from andon.desks.supply.review import tasks
 from andon.desks.supply.stored.schema import cases, watched
 from andon.ledger import proposals, reservations
 from andon.ledger.transaction import Transaction
@@ -16,6 +17,7 @@ def erase(tx: Transaction, subject: str) -> bool:
         if case.proposal_id:
             reservations.release(tx, proposals.get(tx, case.proposal_id))
         records.replace_options(tx, case, [])
+        tasks.erase(tx, case)
         tx.db.execute(delete(watched).where(watched.c.case_id == case.id))
         case.recommended = case.selected = case.proposal_id = case.note = None
         case.state, case.evaluated = case.state if case.state in records.ENDED else State.CANCELLED, False

@@ -8,6 +8,7 @@ from andon.desks.supply.cases import evaluation, freshness, options, records
 from andon.desks.supply.cases.corrections import lessons
 from andon.desks.supply.cases.records import Case
 from andon.desks.supply.cases.results import CaseAction, CaseList, CaseReport, CaseSummary, Hold, Playbook, Waiting
+from andon.desks.supply.review import tasks
 from andon.desks.supply.stored import sites
 from andon.desks.supply.stored.sites import DESK, Site
 from andon.ledger import actions, policy, proposals, reservations
@@ -34,6 +35,7 @@ def report(context: Context, id: str) -> CaseReport:
             correction=[message for each in corrections for message in each.evidence],
             lessons=lessons(tx, case.id),
             current_policy_version=policy.current(tx, DESK, simulated=site.simulated).version,
+            review=tasks.latest(tx, case),
         )
 
 

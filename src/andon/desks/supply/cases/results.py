@@ -8,6 +8,7 @@ from enum import Enum, StrEnum, auto
 from andon.base.messages import Message
 from andon.desks.supply.plant.report import ReadingReport
 from andon.desks.supply.reports import OptionReport
+from andon.desks.supply.review.results import Review
 from andon.desks.supply.stored.results import Moved, PlacedLine, TableChange
 
 WALKTHROUGH = "walkthrough"  # how the names of the guided sandboxes begin
@@ -130,12 +131,13 @@ class CaseReport(CaseSummary, _Opening):
     stock: dict[str, float] | None
     reservations: Sequence[Hold]
     correction: Sequence[Message]  # the evidence of the corrections that came from it
+    lessons: Sequence[Message]  # the evidence for a correction that has not been made
     current_policy_version: int
+    review: Review | None
 
     @property
     def next_step(self) -> Step:
         uncertain = any(each.status in ("uncertain", "executing") for each in self.actions)
-        late = self.evaluation and any((each.error_hours or 0) > 1 for each in self.evaluation.purchases)
         match self.state:
             case State.OPEN:
                 return Step.PLAN
@@ -145,7 +147,7 @@ class CaseReport(CaseSummary, _Opening):
                 return Step.RECONCILE if uncertain else Step.EXECUTE
             case State.OBSERVING:
                 return Step.OBSERVE
-            case State.CLOSED if late and not self.correction and self.policy_version == self.current_policy_version:
+            case State.CLOSED if self.lessons:
                 return Step.CORRECT
             case _:
                 return Step.NONE

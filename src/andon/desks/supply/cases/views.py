@@ -7,6 +7,7 @@ from andon.base.views import Facts, Heading, Table, View
 from andon.desks.supply.cases import messages
 from andon.desks.supply.cases.results import CaseList, CaseReport, Demo, Evaluation, Imported, Playbook, Step, Waiting
 from andon.desks.supply.reports import options_view
+from andon.desks.supply.review.results import review_view
 from andon.desks.supply.stored.results import PlacedLine, PlacedList
 
 _ALL = "Add --json to see them all."
@@ -28,6 +29,8 @@ def case_view(case: CaseReport) -> View:
             ("Note", case.note),
         ]
     )
+    if case.review:
+        yield from review_view(case.review)
     if case.options and not case.selected:
         yield from _choice_view(case)
     yield from _actions_view(case)

@@ -7,6 +7,7 @@ from andon.base.operations import Access, Input, operation
 from andon.desks.supply.cases.results import CaseList, CaseReport, Demo, Playbook
 from andon.desks.supply.cases.views import case_view, demo_view, list_view, playbook_view
 from andon.desks.supply.operations import tools
+from andon.desks.supply.review.results import Review, review_view
 from andon.ledger.context import Context
 
 _ID_LENGTH = 128
@@ -225,7 +226,15 @@ def demo(context: Context) -> Demo:
     return walk_through(context)
 
 
+@operation("supply investigate", Access.PROPOSE, view=review_view, faces=(), tool=tools.INVESTIGATE)
+def investigate(context: Context, id: _Id) -> Review:
+    """Have a model review a case's evidence, with no tools."""
+    from andon.desks.supply.review import investigating
+
+    return investigating.investigate(context, id)
+
+
 OPERATIONS = (
     *(open_case, seed, list_cases, show_case, plan, propose, select, execute, reconcile),
-    *(advance, evaluate, correction, cancel, playbook, demo),
+    *(advance, evaluate, correction, investigate, cancel, playbook, demo),
 )

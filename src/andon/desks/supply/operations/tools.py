@@ -13,6 +13,8 @@ _CASE = {"case_id": "id"}
 _REVISION = Argument("expected_revision", minimum=0, maximum=10**6)
 _SEE_CASE = "Call ops_case with `part` set to a key of `cut`, and `offset` to how many were shown."
 _SEE_PROPOSAL = "Call hbo_get_action with `part` set to a key of `cut`, and `offset` to how many were shown."
+_SEE_REVIEW = "Call ops_case with `part` set to `review.` and a key of `cut`."
+_WAITING = "Those in `proposals` wait for a person: hbo_approve_action gives the line to type."
 _NEXT = {
     Step.PLAN: "Call ops_plan to compare the options.",
     Step.SELECT: "Show the user the options. To propose one, call ops_select_plan with its `id` and this `revision`.",
@@ -44,7 +46,8 @@ def _reading(reading: ReadingReport) -> dict[str, Any]:
 
 
 def _case(case: CaseReport) -> dict[str, Any]:
-    return fields_of(case) | {"reading": _reading(case.reading), "next": _NEXT[case.next_step]}
+    advice = [_NEXT[case.next_step], _WAITING if case.proposals else None]
+    return fields_of(case) | {"reading": _reading(case.reading), "next": " ".join(filter(None, advice)) or None}
 
 
 def _cases(found: CaseList) -> dict[str, Any]:
@@ -96,7 +99,7 @@ LIST = Tool(
 )
 CASE = _on_case("ops_case", "Use to read a case's state and next step.")._replace(parts=True)
 INVESTIGATE = Tool(
-    "ops_investigate", "Use to have a model review a case's evidence.", _CASE, more=_SEE_CASE, repeatable=False
+    "ops_investigate", "Use to have a model review a case's evidence.", _CASE, more=_SEE_REVIEW, repeatable=False
 )
 PLAN = _on_case("ops_plan", "Use to compare a case's recovery options.", expected_revision=_REVISION)._replace(
     repeatable=False

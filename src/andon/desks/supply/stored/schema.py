@@ -85,3 +85,27 @@ placed = Table(
     Column("details", JSON, nullable=False),
     Index(None, "sandbox", "standing"),
 )
+
+reviews = Table(
+    "supply_reviews",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("case_id", Text, ForeignKey(cases.c.id), nullable=False),
+    Column("revision", Integer, nullable=False),
+    Column("plant_revision", Integer, nullable=False),
+    Column("computed", JSON, nullable=False),
+    Index(None, "case_id", "revision", "plant_revision", unique=True),
+)
+
+review_attempts = Table(
+    "supply_review_attempts",
+    metadata,
+    Column("seq", Serial, primary_key=True),
+    Column("id", Text, nullable=False, unique=True),
+    Column("task_id", Text, ForeignKey(reviews.c.id), nullable=False, index=True),
+    Column("status", Text, nullable=False),
+    Column("model", Text, nullable=False),
+    Column("lease_until", Instant, nullable=False),
+    Column("problem", JSON(none_as_null=True)),
+    Column("answer", JSON(none_as_null=True)),
+)

@@ -95,3 +95,34 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["case_id"], ["supply_cases.id"], name="fk_supply_watched_case_id"),
         sa.PrimaryKeyConstraint("case_id", name="pk_supply_watched"),
     )
+    op.create_table(
+        "supply_reviews",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("case_id", sa.Text(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("plant_revision", sa.Integer(), nullable=False),
+        sa.Column("computed", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(["case_id"], ["supply_cases.id"], name="fk_supply_reviews_case_id"),
+        sa.PrimaryKeyConstraint("id", name="pk_supply_reviews"),
+    )
+    op.create_index(
+        "ix_supply_reviews_case_id_revision_plant_revision",
+        "supply_reviews",
+        ["case_id", "revision", "plant_revision"],
+        unique=True,
+    )
+    op.create_table(
+        "supply_review_attempts",
+        sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("task_id", sa.Text(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("model", sa.Text(), nullable=False),
+        sa.Column("lease_until", sa.BigInteger(), nullable=False),
+        sa.Column("problem", sa.JSON(none_as_null=True)),
+        sa.Column("answer", sa.JSON(none_as_null=True)),
+        sa.ForeignKeyConstraint(["task_id"], ["supply_reviews.id"], name="fk_supply_review_attempts_task_id"),
+        sa.PrimaryKeyConstraint("seq", name="pk_supply_review_attempts"),
+        sa.UniqueConstraint("id", name="uq_supply_review_attempts_id"),
+    )
+    op.create_index("ix_supply_review_attempts_task_id", "supply_review_attempts", ["task_id"])

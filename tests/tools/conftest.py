@@ -1,0 +1,3 @@
+from tests.tools.agent import agent, andon
+
+__all__ = ["agent", "andon"]
