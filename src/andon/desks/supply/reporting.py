@@ -206,7 +206,8 @@ def bound_report(plant: Plant, recovery: Recovery) -> BoundReport:
             least_late, least_cost, late - least_late, None, reports.ORDERS_GAP(count=late, bound=least_late)
         )
     percent = round(100 * max(1 - bound.cost / score.cost, 0), 1) if score.cost else 0.0
-    return BoundReport(late, least_cost, 0, percent, reports.COST_GAP(bound=least_cost, percent=percent))
+    summary = reports.COST_GAP(bound=least_cost, percent=percent) if bound.cost else reports.NO_BOUND()
+    return BoundReport(late, least_cost, 0, percent, summary)
 
 
 def _pull_in(plant: Plant, line: int) -> PullIn:

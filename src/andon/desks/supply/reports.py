@@ -29,6 +29,10 @@ COST_GAP = Phrase(
     "supply.report.cost_gap",
     "It is the best plan found. None that saves as many firm orders costs under {bound} ({percent}% less).",
 )
+NO_BOUND = Phrase(
+    "supply.report.no_bound",
+    "It is the best plan found. The time did not allow a useful bound on what a plan could cost.",
+)
 _ALL = "Add --json to see them all."
 
 

@@ -49,17 +49,21 @@ class TimedNeeds:
         return self.demand.peak(Balance(self.demand, lots).shortfall(self.time))
 
 
-def buy(shop: Shop, needs: TimedNeeds, least: Lots) -> tuple[Purchases, Lots]:
-    """Each purchase, placed as late as its first need allows, and all lots with those that the purchases bring."""
+def buy(shop: Shop, needs: TimedNeeds, least: Lots, safe_start: Floats) -> tuple[Purchases, Lots]:
+    """Each purchase, placed as late as its first need allows, and all lots with those that the purchases bring.
+
+    A task may start later than the safety margin asks. Its purchases still come by `safe_start`, if they can.
+    """
+    wanted = np.minimum(needs.time, np.append(safe_start, np.inf)[needs.task])
     sources, offers = shop.sources, shop.plant.offers
     existing, rush = least.take(least.origin < Origin.RUSH), least.take(least.origin == Origin.RUSH)
     if len(rush):
         queue = Balance(needs.demand, least)
         is_rush = queue.lots.origin == Origin.RUSH
         first_use = np.zeros(len(offers))
-        first_use[queue.lots.row[is_rush]] = np.append(needs.time, 0)[queue.first_need()[is_rush]]
+        first_use[queue.lots.row[is_rush]] = np.append(wanted, 0)[queue.first_need()[is_rush]]
         rush = replace(rush, time=np.maximum(rush.time, np.nan_to_num(first_use[rush.row], posinf=0)))
-    lots = rush.join(_usual_purchases(shop, needs, existing.join(rush)))
+    lots = rush.join(_usual_purchases(shop, needs, existing.join(rush), wanted))
     ordered = sources.lead_times.order_by(lots.row, lots.time)
     order = np.argsort(ordered, kind="stable")
     lots, ordered = lots.take(order), ordered[order]
@@ -71,7 +75,7 @@ def buy(shop: Shop, needs: TimedNeeds, least: Lots) -> tuple[Purchases, Lots]:
     )
 
 
-def _usual_purchases(shop: Shop, needs: TimedNeeds, lots: Lots) -> Lots:
+def _usual_purchases(shop: Shop, needs: TimedNeeds, lots: Lots, wanted_by: Floats) -> Lots:
     """Each round places the next purchase of every item at once, since what is left of one shapes the next."""
     demand, usual, count = needs.demand, shop.sources.usual, len(shop.plant.items)
     soonest, most = np.full(count, shop.plant.now), np.zeros(count, dtype=np.int64)
@@ -95,14 +99,14 @@ def _usual_purchases(shop: Shop, needs: TimedNeeds, lots: Lots) -> Lots:
     item = np.flatnonzero(in_all)
     while len(item):
         covered = demand.base[item] + bought[item]
-        when = np.where(bought[item] < at_once[item], soonest[item], time[np.searchsorted(reach, covered, "right")])
-        when = np.where(np.isinf(when), soonest[item], when)
+        need = np.searchsorted(reach, covered, "right")
+        when = np.where((bought[item] < at_once[item]) | np.isinf(time[need]), soonest[item], time[need])
         last = np.searchsorted(keys, by_item_and_time(item, when + GROUP_SECONDS), "right") - 1
         short = np.maximum(np.where(last < demand.edges[item], 0, reach[last] - covered), at_once[item] - bought[item])
         # What is left of a maximum could be under the minimum, so such an offer is used once.
         rest = (short <= 0) | (most[item] < millionths(np.array(np.inf)))
         placed = _best_break(shop, item, np.where(rest, in_all[item] - bought[item], short), when)
-        rounds.append(placed)
+        rounds.append(replace(placed, time=np.minimum(when, np.maximum(wanted_by[need], soonest[item]))))
         bought[item] += placed.quantity
         item = item[bought[item] < in_all[item]]
     return Lots.join(*rounds)

@@ -28,7 +28,7 @@ def finish(draft: Draft) -> Plan:
     rush, pull_ins = draft.used
     schedule = draft.schedule
     needs = TimedNeeds.of(shop, network.bought, schedule.start)
-    purchases, lots = buy(shop, needs, draft.least_lots)
+    purchases, lots = buy(shop, needs, draft.least_lots, shop.clocks.less_margin(draft.latest_start))
     balance = Balance(needs.demand, lots)
 
     ready = _ready(draft, schedule, needs, balance)

@@ -35,6 +35,8 @@ def recover(plant: Plant, budget: Budget, progress: Progress | None = None) -> R
     proof = prove(plant, best, effort.part(_PROOF_SHARE if wait.orders_late <= _FEW_ORDERS else _BOUND_SHARE))
     if proof.plan is not best:
         trials.offer(pointed_to := Draft(shop, proof.plan.recipe), pointed_to)
+    elif proof.suggestions and effort.has_time():
+        trials.run(proof.suggestions[0])
     reserve = min(effort.share_of(_PLANS_FOR_OPTIONS), 0.2)
     _search(steps, effort, 1 - reserve, _STEPS_AFTER_PROOF if proof.proven else None)
 
