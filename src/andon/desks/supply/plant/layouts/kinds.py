@@ -22,7 +22,10 @@ def _flags(names: str) -> list[Column]:
 
 
 def _numbers(names: str, *, least: float = 0, most: float = MOST_QUANTITY) -> list[Column]:
-    return [Column(name, Kind.NUMBER, "", least=least, most=most) for name in names.split()]
+    return [
+        Column(name, Kind.NUMBER, "", least=least, most=most, units="%" if name.endswith("_percent") else "")
+        for name in names.split()
+    ]
 
 
 def _word(name: str, meanings: str) -> Column:

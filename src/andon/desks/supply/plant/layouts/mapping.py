@@ -106,11 +106,11 @@ class Layout:
     def meanings(self, kind: str, field: str, texts: pl.Series) -> pl.Series:
         """What each text means by the words of that field. Null where none fits."""
         distinct = texts.drop_nulls().unique()
-        found = distinct.clear(len(distinct))
+        plain, found = distinct.str.normalize("NFKC"), distinct.clear(len(distinct))
         for meaning, words in reversed(self.data.get("words", {}).get(kind, {}).get(field, {}).items()):
             if words and len(distinct):
                 pattern = "|".join(_pattern(word) for english in words for word in self.spellings(english))
-                found = found.set(distinct.str.contains(f"(?i)^(?:{pattern})$"), meaning)
+                found = found.set(plain.str.contains(f"(?i)^(?:{pattern})$"), meaning)
         return texts.replace_strict(distinct, found, default=None, return_dtype=pl.String)
 
     @cached_property

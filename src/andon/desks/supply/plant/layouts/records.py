@@ -137,6 +137,7 @@ def _inheriting(lines: pl.DataFrame, heads: pl.DataFrame) -> pl.DataFrame:
 
 def _prepared(layout: Layout, kind: str, cells: pl.DataFrame) -> pl.DataFrame:
     given = set(cells.columns)
+    cells = cells.with_columns(pl.col(given & {"currency", "into"}).str.normalize("NFKC").str.strip_suffix("."))
     if kind in ("orders", "purchase_orders") and {"item", "quantity"} <= given:
         # Headings and notes stand among an order's lines.
         return cells.filter(pl.col("item").is_not_null() | pl.col("quantity").str.contains("[^0.,]"))
