@@ -91,6 +91,24 @@ def test_a_person_settles_what_recovering_cannot(page, shop):
     assert (shop.get(id).status, len(shop.post.sent())) == ("executed", 1)
 
 
+def test_a_long_card_says_how_long_it_is_and_shows_all_on_request(page, shop):
+    shop.propose(to=[f"{n}@example.com" for n in range(30)], title=SAY(text="A circular"))
+    page.goto("/")
+    expect(page.locator(".effect")).to_have_count(12)
+    page.get_by_role("link", name="Show all 30 steps").click()
+    expect(page.locator(".effect")).to_have_count(30)
+
+
+def test_a_page_that_outlived_its_server_works_at_the_second_try(page, site, shop):
+    id = shop.propose()
+    page.goto("/")
+    site.room.csrf = "of the next process"
+    press(page, "a")
+    expect(page.locator(".toast")).to_contain_text("restarted")
+    press(page, "a")
+    assert shop.get(id).status == "approved"
+
+
 def test_searching_keeps_the_caret_and_hostile_text_stays_text(page, shop):
     letters(shop, "ann", "bob")
     shop.propose("x", [HOSTILE], evidence=[SAY(text=HOSTILE)])

@@ -42,7 +42,8 @@ def handled(context: Context, chosen: Sequence[Proposal]) -> Items[Handled]:
         return Items([Handled(**_heading(tx, _row(tx, each.id)), actions=_steps(tx, each)) for each in chosen])
 
 
-def show(tx: Transaction, proposal: Proposal) -> Shown:
+def show(tx: Transaction, proposal: Proposal, *, brief: bool = False) -> Shown:
+    """`brief` leaves out the reservations and outcomes, of which there may be thousands."""
     versions = [_row(tx, proposal.id)]
     while versions[-1].supersedes:
         versions.append(_row(tx, versions[-1].supersedes))
@@ -57,8 +58,8 @@ def show(tx: Transaction, proposal: Proposal) -> Shown:
         first_approved_by=proposal.first_approved_by and people.name_of(tx, proposal.first_approved_by),
         approved_by=proposal.approved_by and people.name_of(tx, proposal.approved_by),
         approved_at=proposal.approved_at,
-        reservations=[asdict(each) for each in reservations.of(tx, proposal.id)],
-        outcomes=[asdict(each) for each in outcomes.of(tx, proposal.id)],
+        reservations=[] if brief else [asdict(each) for each in reservations.of(tx, proposal.id)],
+        outcomes=[] if brief else [asdict(each) for each in outcomes.of(tx, proposal.id)],
         audit=audit.entries(tx.db, about=[proposal.id, *(step.id for step in steps)]),
         total=len(versions),
         items=[Listed(**_heading(tx, row)) for row in versions],

@@ -13,6 +13,8 @@ from andon.ledger.roles import Role
 from andon.ledger.transaction import UNNAMED, Transaction
 
 _ROWS = 25
+_MOST_HISTORY = 50
+_MOST_SHOWN = 12  # of a card's steps, and of each one's lines, until the reader asks for all
 _VIEWS = ("open", "snoozed", "done")
 
 
@@ -65,12 +67,13 @@ def _view_of(context: Context, chosen: Proposal | None) -> str:
 
 
 def _details(tx: Transaction, visit: OwnVisit, shown: Proposal) -> dict[str, Any]:
-    whole, above, person = inbox.show(tx, shown), limits.threshold(tx), visit.person
+    whole, above, person = inbox.show(tx, shown, brief=True), limits.threshold(tx), visit.person
     # An approval that was given with nobody enrolled can be given again, in a person's name.
     unsigned = shown.approved_by == UNNAMED and shown.status is Status.APPROVED and people.anyone_enrolled(tx)
     return {
         "whole": whole,
-        "history": [(entry, event_words(visit.room, entry.event)) for entry in whole.audit],
+        "history": [(entry, event_words(visit.room, entry.event)) for entry in whole.audit[-_MOST_HISTORY:]],
+        "most": None if "whole" in visit.query else _MOST_SHOWN,
         "unsigned": unsigned,
         "two_above": above if limits.exceeds(shown, above) else None,
         "first": limits.first_approver(tx, shown),

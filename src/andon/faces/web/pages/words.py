@@ -42,7 +42,6 @@ EVENTS: dict[str, Words] = {
     "policy.activated": _("Activated a policy version"),
     "proposal.approved": _("Approved"),
     "proposal.created": _("Proposed"),
-    "proposal.decision_requested": _("Asked a person to decide"),
     "proposal.executed": _("Completed"),
     "proposal.executing": _("Began carrying out"),
     "proposal.expired": _("Expired"),

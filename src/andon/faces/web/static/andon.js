@@ -79,6 +79,12 @@
 
     show(html, path, how) {
       const { page, title } = parse(html);
+      const progress = how.quiet && page.querySelector("[data-refresh]");
+      if (progress) {
+        // The rest stays, so that a click, the focus or an open menu outlives the refresh.
+        this.root.querySelector("[data-refresh] progress").replaceWith(progress.querySelector("progress"));
+        return this.poll();
+      }
       const old = this.page, active = this.root.activeElement, ticked = how.fresh ? [] : this.ticked();
       const typing = how.form?.matches("[role=search]") && active?.type === "search" ? active : null;
       const tops = how.stay ? this.all("[data-scroll]").map((part) => part.scrollTop) : [];
@@ -106,6 +112,10 @@
         link.href = this.address(link.dataset.path);
       }
       this.count();
+      this.poll();
+    }
+
+    poll() {
       const wait = this.root.querySelector("[data-refresh]")?.dataset.refresh;
       if (wait) this.timer = setTimeout(() => this.go(this.path, { history: "replace", quiet: true, stay: true }), wait);
     }
