@@ -10,7 +10,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 help: ## List these targets
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/make \1: \2/p' Makefile
 
-demo: .venv/.andon ## Follow a late delivery from the warning to the outcome
+demo: .venv/.andon ## Open the control room on a sample company; with no terminal, print its walkthrough
 	$(BIN)/andon demo
 
 # Under CI=true the tests insist on PostgreSQL and Chromium, which only .ci/run provides.

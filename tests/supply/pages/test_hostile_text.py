@@ -111,7 +111,7 @@ def test_hostile_text_in_every_field_stays_text_on_every_page(site, page, tmp_pa
     press(page, "Find ways to save them")
     look(RUSH)
     case = page.url
-    press(page, "Today")
+    page.goto("/")
     look(RUSH)
     page.goto(case)
     for step in ("Approve the recommended plan", "Write the order files"):

@@ -5,7 +5,8 @@ from playwright.sync_api import expect
 from andon.desks.supply.operations.planning import check
 from andon.desks.supply.stored import sites
 from tests.supply.pages.browsing import download, drop, press, row
-from tests.supply.plants import write_plant
+from tests.supply.plants import ORANGE, write_plant
+from tests.web.serving import settled
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 SUPPLY = {"offers": "supplier,item,lead_days,unit_price\nAcme,BOLT,3,2\nAcme,NUT,3,1"}
@@ -51,11 +52,17 @@ def test_mistakes_are_shown_by_place_and_a_matched_column_is_remembered(site, pa
     expect(row(page, "has no column due")).to_be_visible()
 
 
-def test_the_template_imports_as_it_is_and_its_orders_become_files(site, page, tmp_path):
+def test_the_template_imports_and_another_plant_replaces_it_and_orders_by_file(site, page, tmp_path):
     page.goto("/supply/orders")
     press(page, "Add files")
     name, file = download(page, "Download the template")
     drop(page, file.rename(tmp_path / name))
+    press(page, "Import")
+    expect(page.locator(".headline")).to_contain_text("will be late")
+
+    drop(page, write_plant(tmp_path / "plant", **ORANGE))
+    page.get_by_label("This is another plant").check()
+    settled(page)
     for step in ("Import", "Find ways to save them", "Approve the recommended plan", "Write the order files"):
         press(page, step)
     expect(page.locator(".topbar")).not_to_contain_text("Simulated")

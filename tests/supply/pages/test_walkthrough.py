@@ -21,7 +21,9 @@ def test_the_reference_case_runs_from_today_to_a_corrected_second_case(site, pag
     expect(row(page, "Wait for the deliveries")).to_contain_text("Misses deadlines")
     _, plan = download(page, "Download the plan")
     with plan.open("rb") as file:
-        purchases = CalamineWorkbook.from_filelike(file).get_sheet_by_name("purchases").to_python()
+        purchases = (
+            CalamineWorkbook.from_filelike(file, load_merged_cells=False).get_sheet_by_name("purchases").to_python()
+        )
     assert purchases[1][:4] == ["economy", "SUP-ECO", "CTRL-01", 6]
     page.get_by_role("link", name="Unvetted broker").click()
     expect(page.get_by_role("button", name="Approve option 2")).to_be_disabled()
@@ -99,6 +101,9 @@ def test_the_sample_company_is_explored_and_its_plan_approved(site, page):
     page.get_by_label("Days late").fill("21")
     press(page, "See the effect")
     expect(page.locator(".headline")).to_contain_text("more orders would be late")
+    page.locator(".row-link").first.click()
+    expect(page.locator(".headline")).to_contain_text("Voltmere Motors is 21 days late.")
+    expect(page.locator("rect.critical").first).to_be_visible()
 
     press(page, "Orders")
     for step in ("Choose a recovery plan", "Approve the recommended plan", "Place simulated order", "Orders"):

@@ -1,5 +1,6 @@
 """One run of a command: parse, call the operation, print the result or the refusal, and choose the exit code."""
 
+import os
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, closing, suppress
@@ -63,10 +64,15 @@ class CommandLine(Generic[C]):
         password, secrets = read_passwords(request)
         with closing(Status()) as status:
             attended = sys.stdout.isatty() and not request.as_json
-            caller = Caller(Face.CLI, request.name, password, status.warn, status.progress, attended=attended)
+            caller = Caller(_face(), request.name, password, status.warn, status.progress, attended=attended)
             with self._open_context(request.data_dir, caller) as context:
                 result = request.operation.run(context, request.inputs | secrets)
         _print(to_json(result) if request.as_json else "\n".join(lines_of(request.operation.view(result), _width())))
+
+
+def _face() -> Face:
+    """Hermes marks the shell that it gives its model. The mark can be removed, so this only stops a hasty agent."""
+    return Face.HERMES if os.environ.get("HERMES_SESSION_ID") else Face.CLI
 
 
 def _width() -> int | None:

@@ -12,6 +12,8 @@ from andon.desks.supply.planning.balance import Origin
 from andon.desks.supply.planning.pegging import Pegs
 from andon.desks.supply.plant.model import NONE
 
+_SPANS_OF_A_STEP = 6  # more lots than this are shown in groups
+
 
 @dataclass(frozen=True, slots=True)
 class Span:
@@ -22,7 +24,7 @@ class Span:
 
 @dataclass(frozen=True, slots=True)
 class Stage:
-    """A delivery on its way, or the making of an item with a span for each step."""
+    """A delivery on its way, or the making of an item with a span for each lot of each step."""
 
     item: int
     origin: Origin
@@ -86,8 +88,9 @@ def _making(outlook: Outlook, lines: Ints, pegs: Pegs, chain: set[str]) -> Itera
         lots[int(jobs.item[row])][int(jobs.step[row])].append(row)
     for item, steps in lots.items():
         spans = tuple(
-            Span(_place_of(outlook, step), jobs.start[own].min(), jobs.end[own].max())
+            Span(_place_of(outlook, step), jobs.start[rows].min(), jobs.end[rows].max())
             for step, own in sorted(steps.items())
+            for rows in np.array_split(own, min(len(own), _SPANS_OF_A_STEP))
         )
         last = steps[max(steps)]
         # Other orders may take part of a lot, or all of it.

@@ -69,12 +69,16 @@ def list_page(context: Context, visit: Visit) -> Show:
         query = select(columns.id).where(*found).order_by(key.desc() if listing.descending else key, columns.seq.desc())
         ids = list(tx.db.scalars(query.limit(listing.size).offset(listing.offset)))
         cases = sorted(records.find(tx, columns.id.in_(ids)), key=lambda case: ids.index(case.id))
-        titles = [signals.get(tx, each.signal_id).title if each.signal_id else _("Supply case") for each in cases]
+        titles = [signals.get(tx, each.signal_id).title if each.signal_id else _untitled(each) for each in cases]
     rows = [
         CaseRow(case, title, plant_name(case.sandbox), STATES[case.state])
         for case, title in zip(cases, titles, strict=True)
     ]
     return Show("supply/cases.html", cases=listing.of(rows, total))
+
+
+def _untitled(case: Case) -> Words:
+    return _("Planned purchases, with no order late") if case.recommended else _("Not planned yet")
 
 
 def case_page(context: Context, visit: Visit) -> Show:

@@ -8,7 +8,7 @@ from andon.desks.supply.reports import OptionReport
 
 _BY_ID = {
     WAIT: _("Wait for the deliveries"),
-    "best": _("Save the most within the limit"),
+    "best": _("The best mix within the limit"),
     "resequence": _("Change the order of work"),
     "save-all": _("Save all that can be saved"),
     "half-spend": _("Spend less"),

@@ -62,7 +62,10 @@ def orders_page(context: Context, visit: Visit, place: Place) -> Show:
 
 
 def timeline_page(context: Context, visit: Visit, place: Place) -> Show:
-    scene = scene_of(context, place.sandbox)
+    return timeline_in(scene_of(context, place.sandbox), visit, place)
+
+
+def timeline_in(scene: Scene, visit: Visit, place: Place) -> Show:
     plant, standing = scene.plant, line_standings(scene)
     lines = rows_named(plant.orders.order, visit.query.get("order", ""), "open order")
     lines = lines[np.lexsort((plant.orders.due[lines], standing[lines]))]

@@ -1,6 +1,7 @@
 """Which plant a page is about, and the addresses of its other pages."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from urllib.parse import urlencode
 
 from andon.base.languages import Words, _
@@ -16,6 +17,7 @@ from andon.ledger.records import REAL, SAMPLE
 class Place:
     sandbox: str
     others: tuple[str, ...] = ()  # the plants that a person may want instead
+    delay: Mapping[str, object] = field(default_factory=dict)  # the query of a what-if, which its orders keep
 
     @property
     def simulated(self) -> bool:
@@ -30,7 +32,7 @@ class Place:
         return f"/supply/{path}?{urlencode(given)}".removesuffix("?")
 
     def order(self, order: str) -> str:
-        return self.link("orders/timeline", order=order)
+        return self.link("what-if/timeline" if self.delay else "orders/timeline", order=order, **self.delay)
 
     def part(self, item: str) -> str:
         return self.link("parts/stock", item=item)

@@ -70,6 +70,7 @@ PAGES = Pages(
         get("/supply/load/centre")(_of_plant("centres.centre_page")),
         get("/supply/what-if")(_of_plant("what_ifs.what_if_page")),
         post("/supply/what-if/search", Access.READ)(_of_plant("what_ifs.search")),
+        get("/supply/what-if/timeline")(_of_plant("what_ifs.timeline_page")),
         get("/supply/what-if/options")(_of_plant("what_ifs.options_page")),
         get("/supply/cases")(_later("cases.list_page")),
         post("/supply/cases/open")(_of_plant("case_steps.open_case")),

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, cast
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from andon.base.languages import Words, _, _n
 from andon.desks.supply.cases import messages, options, records
@@ -36,7 +36,13 @@ def notices(context: Context) -> list[Notice]:
         walkthrough = next(iter(records.find(tx, is_walkthrough, limit=1)), None)
         if walkthrough and walkthrough.state not in ENDED:
             found.append(_invitation(walkthrough))
-        if not tx.db.scalar(select(schema.sites.c.sandbox).limit(1)) and not sites.find(tx, REAL):
+        if sites.find(tx, REAL) and not records.active(tx, REAL):
+            text, link = (
+                _("See which orders are at risk, and what to buy."),
+                Link("/supply/orders", _("See the orders")),
+            )
+            found.append(Notice(title=_("Your plant has no open case"), text=text, link=link))
+        elif not tx.db.scalar(select(func.count()).select_from(schema.sites)):
             text = _("Drop in a workbook or your ERP's exports, and Andon finds the orders that will be late.")
             found.append(Notice(title=_("Start with your plant"), text=text, link=Link("/supply/data", _("Add files"))))
     return found

@@ -12,7 +12,7 @@ from andon.base.languages import _
 from andon.desks.supply.operations import planning
 from andon.desks.supply.outlook.orders import newly_late
 from andon.desks.supply.pages.comparing import compare
-from andon.desks.supply.pages.orders import order_table
+from andon.desks.supply.pages.orders import order_table, timeline_in
 from andon.desks.supply.pages.places import Place
 from andon.desks.supply.pages.recent import Recent
 from andon.desks.supply.pages.scenes import Scene, scene_of
@@ -45,7 +45,7 @@ def what_if_page(context: Context, visit: Visit, place: Place) -> Show:
         if name:
             after = scene.delayed(name, _delay(name, days)[name])
             result = {"after": after, "orders": order_table(visit, after, found := newly_late(scene, after))}
-            result["newly_late"] = len(found)
+            result["newly_late"], place = len(found), replace(place, delay={"late": name, "days": days})
     except InputError as refusal:
         result = {"faults": refusal.faults}
     suppliers = _busiest_suppliers(scene)
@@ -60,6 +60,13 @@ def what_if_page(context: Context, visit: Visit, place: Place) -> Show:
         suggestions=[*suppliers[:_SUGGESTIONS], *list(dict.fromkeys(scene.plant.purchase_orders.po))[:_SUGGESTIONS]],
         **{"after": None, "faults": ()} | result,
     )
+
+
+def timeline_page(context: Context, visit: Visit, place: Place) -> Show:
+    name, days = visit.query.get("late", ""), visit.query.get("days", "")
+    delay = _delay(name, days)[name]
+    scene = scene_of(context, place.sandbox).delayed(name, delay)
+    return timeline_in(scene, visit, replace(place, delay={"late": name, "days": days}))
 
 
 def search(context: Context, visit: Visit, place: Place) -> Work:
