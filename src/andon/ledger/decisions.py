@@ -5,7 +5,7 @@ from datetime import datetime
 
 from andon.base.errors import AndonError, ConflictError, Fault, ForbiddenError, InputError
 from andon.base.messages import Message
-from andon.ledger import actions, lifecycle, limits, people, proposal_rows, proposals, reservations
+from andon.ledger import actions, execution, lifecycle, limits, people, proposal_rows, proposals, reservations
 from andon.ledger.connector import Reach
 from andon.ledger.context import Context
 from andon.ledger.messages import REJECTED
@@ -59,7 +59,7 @@ def snooze(context: Context, ids: Sequence[str], until: datetime) -> list[Propos
 def edit(context: Context, id: str, changes: Mapping[str, str]) -> Proposal:
     """Makes a new proposal, which passes the same checks and needs its own approval. The old one cannot run."""
     with people.deciding(context) as tx:
-        old = proposals.get(tx, id)
+        old = execution.owner(tx, id)
         if old.status not in lifecycle.WAITING or actions.statuses(tx, old) & actions.GONE_OUT:
             raise wrong_status(old, "edited")
         new = proposals.supersede(tx, old, context.kind(old.desk, old.kind).edit(tx, old, changes))
@@ -75,8 +75,9 @@ def _decide(context: Context, ids: Sequence[str], step: Callable[[Transaction, P
             decided = {}
             for id in dict.fromkeys(ids):
                 try:
-                    proposal = proposals.get(tx, id)
-                    step(tx, proposal)
+                    proposal = execution.owner(tx, id)
+                    if proposal.id not in decided:
+                        step(tx, proposal)
                     decided[proposal.id] = proposal
                 except AndonError as refusal:
                     refusals.append(refusal)

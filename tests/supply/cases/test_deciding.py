@@ -121,7 +121,7 @@ def test_two_cases_never_hold_the_same_stock_or_station_time(workspace, andon):
 def test_an_older_case_holds_its_stock_again_when_the_newer_one_lets_go(andon, verb):
     first = andon.place(opened(andon))
     second = andon.select(opened(andon, orders=f"{ORANGE['orders']}\nSO-300,Sales,PUMP-A,8,2026-11-20T16:00,3"))
-    words = ("reject", second["actions"][0]["id"][:-2]) if verb == "reject" else ("supply", "cancel", second["id"])
+    words = ("reject", second["actions"][0]["id"]) if verb == "reject" else ("supply", "cancel", second["id"])
     andon(*words, "--reason", "Too dear")
     assert sum(each["quantity"] or 0 for each in held(andon("supply", "case", first["id"]))) == 6
 

@@ -94,6 +94,13 @@ def test_a_rush_purchase_that_a_person_dropped_does_not_come_back(andon):
     assert "from A " in andon.text("show", release["id"])
 
 
+def test_the_id_of_an_action_stands_for_its_proposal(andon):
+    _, old = approved(andon, andon.export(**PARTS))
+    new = edit(andon, f"{old}-1", "NUT=40")
+    andon("approve", new)
+    assert [each["status"] for each in andon("reject", f"{new}-1", new, "--reason", "No")["items"]] == ["rejected"]
+
+
 def test_selecting_an_option_withdraws_an_edit_that_was_waiting(andon):
     case, old = approved(andon, andon.export(HOUR_0, **ORANGE), "economy")
     new = edit(andon, old, "quantity=7")
