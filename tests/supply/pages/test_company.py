@@ -3,7 +3,7 @@ from datetime import date, timedelta
 import pytest
 
 from andon.app import open_context
-from andon.desks.supply.operations.cases import list_cases
+from andon.desks.supply.operations.cases import advance, evaluate, list_cases
 from andon.desks.supply.plant.building import build_plant
 from andon.desks.supply.recovery.usual import plan_as_usual
 from andon.desks.supply.reporting import late_orders, orders_at_risk
@@ -66,3 +66,17 @@ def test_setting_up_again_adds_nothing_and_undoes_no_decision(data_dir):
         set_up(context)
         assert (list_cases(context).total, sample_case(context).proposals) == (2, [])
         assert {each.status for each in sample_case(context).actions} == {"executed"}
+
+
+def test_following_the_plan_day_by_day_ships_the_orders_that_it_saves(data_dir):
+    with open_context() as context:
+        set_up(context)
+        case = sample_case(context)
+        saved = next(option.orders_saved for option in case.options if option.id == case.recommended)
+        for _ in range(27):
+            if waiting := [each.id for each in case.proposals]:
+                decisions.approve(context, waiting)
+                execution.execute(context, waiting)
+            case = advance(context, case.id, hours=24)
+        shipped = {each.order: each.late_hours for each in evaluate(context, case.id).evaluation.orders}
+    assert [shipped[order] for order in saved] == [0] * 8

@@ -22,7 +22,7 @@ PUMPS = {
     "bom": "parent,component,quantity\nPUMP,CTRL,1",
     "routings": "item,work_center,run_minutes\nPUMP,bench,240",
     "stock": "item,quantity\nCTRL,6",
-    "purchase_orders": "po,supplier,item,quantity,promised,expected\nPO-1,Acme,CTRL,8,2026-01-05 16:00,2026-01-09 00:00",
+    "purchase_orders": "po,supplier,item,quantity,promised,expected\nPO-1,Acme,CTRL,8,2026-01-05 16:00,2026-01-08",
     "orders": "order,item,quantity,due\nFIRST,PUMP,4,2026-01-06 00:00\nSECOND,PUMP,8,2026-01-07 12:00",
 }
 

@@ -6,6 +6,7 @@ import pytest
 from andon.base.errors import InputError
 from andon.desks.supply.operations import cases, stored
 from andon.desks.supply.pages import scenes
+from andon.ledger.operations.deciding import edit
 from andon.simulators.company.supply import set_up
 from tests.supply.plants import ORANGE, write_plant
 from tests.supply.random_plants import random_plant
@@ -111,3 +112,23 @@ def test_a_dry_run_reports_the_changes_and_the_faults_and_stores_nothing(site, t
     with pytest.raises(InputError):
         stored.import_plant(site.context, write_plant(tmp_path / "c", stock="item,quantity\nA,x"), dry_run=True)
     assert not stored.import_plant(site.context, tmp_path / "a").changed
+
+
+def test_an_order_has_no_file_until_it_is_placed_and_a_barred_option_has_no_plan(site, client):
+    case = cases.plan(site.context, cases.seed(site.context).id)
+    assert client.post(f"/supply/cases/{case.id}/export", data={"option": "unapproved"}).status_code == 404
+    (action,) = cases.select(site.context, case.id, "economy", expected_revision=case.revision).actions
+    assert client.get(f"/supply/order-files/{action.id}").status_code == 409
+    cases.execute(site.context, case.id)
+    assert f"SIMULATED-{action.id}" in client.get(f"/supply/order-files/{action.id}").text
+
+
+def test_today_names_a_plan_by_what_it_saves_and_lets_another_option_be_chosen(site, client):
+    case = cases.plan(site.context, cases.seed(site.context).id)
+    assert "Choose a plan" in client.get("/").text
+    (waiting,) = cases.propose(site.context, case.id, "economy", expected_revision=case.revision).proposals
+    today = client.get("/").text
+    assert ("Save the late order, for SGD\xa060.00 extra" in today, "Choose a plan" in today) == (True, False)
+    assert re.findall(r'<option value="(wait|economy|priority|unapproved)"', today) == ["wait", "economy", "priority"]
+    edit(site.context, waiting.id, set={"option": "priority"})
+    assert "SGD\xa0140.00 extra" in client.get("/").text

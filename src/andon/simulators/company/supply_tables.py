@@ -199,13 +199,13 @@ class _Company:
         return [{"setting": name, "value": value} for name, value in settings.items()]
 
     def _items(self) -> list[_Row]:
-        made, bought = self._catalogue.made.items(), self._catalogue.bought.items()
-        return [
-            *({"item": item, "name": each.name, "source": "make" if each.steps else "phantom"} for item, each in made),
-            *(
-                {"item": item, "name": each.name, "uom": each.uom, "safety_stock": self._safety_stock(item)}
-                for item, each in bought
-            ),
+        made: list[_Row] = [
+            {"item": item, "name": each.name, "source": "make" if each.steps else "phantom"}
+            for item, each in self._catalogue.made.items()
+        ]
+        return made + [
+            {"item": item, "name": each.name, "uom": each.uom, "safety_stock": self._safety_stock(item)}
+            for item, each in self._catalogue.bought.items()
         ]
 
     def _offers(self) -> list[_Row]:
@@ -234,7 +234,7 @@ class _Company:
         }
 
     def _at(self, working_days: int, hour: int) -> float:
-        day = np.busday_offset(self._today, working_days, roll="forward").item()
+        day = date.fromisoformat(str(np.busday_offset(self._today, working_days, roll="forward")))
         return datetime.combine(day, time(hour), ZoneInfo(ZONE)).timestamp()
 
 

@@ -15,7 +15,7 @@ WEEKS = 8
 
 @dataclass(frozen=True, eq=False)
 class Load:
-    """Machine hours, with a row for each work centre. The days start on this week's Monday, and none that has passed counts."""
+    """Machine hours, with a row for each work centre. The days start on a Monday, and time gone by is left out."""
 
     days: list[date]
     busy: Floats

@@ -55,14 +55,17 @@ class Outlook:
         centres: Ints = np.append(self.plant.steps.centre, NONE)[self.plan.jobs.step]
         return centres
 
+    def supplier_name(self, row: int) -> str:
+        return str(self.plant.suppliers.name[row] or self.plant.suppliers.id[row])
+
     def source_of(self, origin: int, row: int) -> tuple[str, str]:
         """The number of the order behind a receipt, and its supplier. Either may be blank."""
         plant = self.plant
         if origin == Origin.PURCHASE_ORDER:
             supplier = plant.purchase_orders.supplier[row]
-            return plant.purchase_orders.po[row], "" if supplier == NONE else plant.suppliers.id[supplier]
+            return plant.purchase_orders.po[row], "" if supplier == NONE else self.supplier_name(supplier)
         if origin == Origin.PURCHASE:
-            return "", plant.suppliers.id[plant.offers.supplier[self.plan.purchases.offer[row]]]
+            return "", self.supplier_name(plant.offers.supplier[self.plan.purchases.offer[row]])
         work_order = row if origin == Origin.WORK_ORDER else self.plan.jobs.work_order[row]
         return "" if work_order == NONE else plant.work_orders.id[work_order], ""
 

@@ -104,4 +104,4 @@ def _place_of(outlook: Outlook, step: int) -> str:
     if step == NONE:
         return ""
     centre = plant.steps.centre[step]
-    return str(plant.suppliers.id[plant.steps.supplier[step]] if centre == NONE else plant.centres.id[centre])
+    return outlook.supplier_name(plant.steps.supplier[step]) if centre == NONE else str(plant.centres.id[centre])

@@ -9,7 +9,7 @@ from sqlalchemy import func, or_, select
 from andon.base.languages import Words, _
 from andon.base.listing import Paged
 from andon.base.money import Money
-from andon.desks.supply.cases import records
+from andon.desks.supply.cases import paperwork, records
 from andon.desks.supply.cases.records import Case
 from andon.desks.supply.cases.results import WALKTHROUGH, CaseReport, State, Step
 from andon.desks.supply.operations.cases import show_case
@@ -25,7 +25,7 @@ from andon.desks.supply.pages.wording import STATES, describe
 from andon.desks.supply.stored import schema, sites
 from andon.ledger import audit, proposals, signals
 from andon.ledger.context import Context
-from andon.ledger.pages import Show, Visit
+from andon.ledger.pages import EffectDetails, Show, Visit
 from andon.ledger.records import REAL, SAMPLE
 from andon.ledger.results import Entry
 
@@ -41,9 +41,6 @@ TABS = {
 }
 _DOCUMENTS_SHOWN, _EVENTS_SHOWN, _PURCHASES_SHOWN = 12, 30, 25
 
-_REPORTS: Recent[CaseReport] = Recent(4)
-_DOCUMENTS: Recent[list[Any]] = Recent(12)
-
 
 @dataclass(frozen=True, slots=True)
 class CaseRow:
@@ -51,6 +48,19 @@ class CaseRow:
     title: Words
     plant: Words
     state: tuple[Words, str]
+
+
+@dataclass(frozen=True, slots=True)
+class _Due:
+    """What approving an option sends now."""
+
+    shown: list[tuple[Words, EffectDetails]]
+    count: int
+    value: Money
+
+
+_REPORTS: Recent[CaseReport] = Recent(4)
+_DUE: Recent[_Due] = Recent(12)
 
 
 def list_page(context: Context, visit: Visit) -> Show:
@@ -133,13 +143,13 @@ def _plan(context: Context, visit: Visit, case: CaseReport, scene: Scene) -> dic
     comparison = compare(visit, scene, case.options, case.recommended, limit=limit, first=first)
     option = comparison.shown.option.id
 
-    def stored_documents() -> list[Any]:
+    def due_now() -> _Due:
         with context.read() as tx:
-            return records.plan_of(tx, records.get(tx, case.id), option)["documents"]
+            plan = records.plan_of(tx, records.get(tx, case.id), option)
+        shown = [(paperwork.title(each), describe(each)) for each in plan["documents"][:_DOCUMENTS_SHOWN]]
+        return _Due(shown, len(plan["documents"]), Money(plan["due_value_minor"], case.currency))
 
-    documents = _DOCUMENTS.get((case.id, case.opened_at, case.revision, option), stored_documents)
-    shown = [describe(each) for each in documents[:_DOCUMENTS_SHOWN]]
-    return {"comparison": comparison, "documents": shown, "more_documents": len(documents) - len(shown)}
+    return {"comparison": comparison, "due": _DUE.get((case.id, case.opened_at, case.revision, option), due_now)}
 
 
 def _activity(context: Context, visit: Visit, case: CaseReport, scene: Scene) -> dict[str, object]:

@@ -19,6 +19,8 @@ _BY_ID = {
 
 def option_name(option: OptionReport, supplier_names: Mapping[str, str]) -> Words:
     offers, pulled = option.rush_purchases, {each.po for each in option.pull_ins}
+    if option.id == WAIT and not option.orders_late:
+        return _("Buy on usual offers")
     if option.id in _BY_ID:
         return _BY_ID[option.id]
     if len(offers) == 1 and not pulled:

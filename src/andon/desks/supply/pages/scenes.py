@@ -55,8 +55,7 @@ class Scene(Outlook):
 
     @cached_property
     def supplier_names(self) -> dict[str, str]:
-        suppliers = self.plant.suppliers
-        return {id: name or id for id, name in zip(suppliers.id.tolist(), suppliers.name.tolist(), strict=True)}
+        return {id: self.supplier_name(row) for row, id in enumerate(self.plant.suppliers.id.tolist())}
 
     def when(self, instant: float) -> datetime | None:
         """None stands for never."""

@@ -30,7 +30,9 @@ def describe(document: Document) -> EffectDetails:
     if document["type"] == "pull_in":
         was, arrives = map(datetime.fromisoformat, (document["expected"], document["arrives"]))
         fee = Money.of(Decimal(document["fee"]), document["currency"])
-        line = _("{quantity} × {item} on {po}", quantity=document["quantity"], item=document["item"], po=document["po"])
+        line = _(
+            "{quantity} of {item} on {po}", quantity=document["quantity"], item=document["item"], po=document["po"]
+        )
         arrival = _("{arrives}, in place of {was}", arrives=arrives, was=was)
         return EffectDetails(facts=[supplier, (_("Item"), line), (_("Arrives"), arrival), (_("Rush fee"), fee)])
     return EffectDetails(
