@@ -223,6 +223,17 @@ def test_the_worker_proposes_a_later_purchase_when_its_day_comes_and_only_once(a
     assert releases() == []
 
 
+def test_an_evening_import_proposes_what_cannot_wait_for_the_next_evening(andon):
+    tables = {
+        "settings": "setting,value\nsafety_margin_days,0",
+        "offers": BIKES["offers"],
+        "orders": "order,item,quantity,due\nSO-2,BELL,40,2026-01-16T09:00",
+    }
+    andon.place(andon("supply", "open", andon.export(**tables)))
+    assert andon.load("2026-01-12T17:00", **tables)["proposals"] == []
+    assert [each["kind"] for each in andon.load("2026-01-13T17:00", **tables)["proposals"]] == ["release_purchases"]
+
+
 def test_an_order_that_just_disappears_is_never_on_time(andon, case):
     shipments = "order,quantity,shipped\nSO-1,6,2026-01-08\nSO-2,40,2026-01-03"
     andon.load("2026-01-09", orders="order,item,quantity,due", shipments=shipments)

@@ -29,7 +29,7 @@ def _follow_up(context: Context) -> None:
     from andon.ledger.records import REAL
 
     # A sandbox's clock moves only when it is advanced, which follows up by itself.
-    follow_up(context, REAL)
+    follow_up(context, REAL, looking_often=True)
 
 
 def _replan(context: Context) -> None:
@@ -56,7 +56,9 @@ DESK = Desk(
     operations=tuple(each for module in _MODULES for each in module.OPERATIONS),
     kinds=_kinds,
     jobs=lambda: (Job("follow_up", 15 * 60, _follow_up), Job("replan", 60, _replan)),
-    messages=tuple(f"andon.desks.supply.{part}.messages" for part in ("cases", "stored", "planning", "recovery", "review")),
+    messages=tuple(
+        f"andon.desks.supply.{part}.messages" for part in ("cases", "stored", "planning", "recovery", "review")
+    ),
     erase=_erase,
     skill=Path(__file__).parent / "skill" / "SKILL.md",
     pages=_pages,

@@ -30,7 +30,8 @@ class FollowUp:
     newly_late: Sequence[str] = ()  # orders that no approved plan expected to be late
 
 
-def follow_up(context: Context, sandbox: str) -> FollowUp:
+def follow_up(context: Context, sandbox: str, *, looking_often: bool = False) -> FollowUp:
+    """The next look may be a day away. Whoever looks more often waits, and so gathers a day's purchases."""
     with context.read() as tx:
         case = records.followed(tx, sandbox)
         if case is None or sending.in_flight(tx, sandbox):
@@ -47,7 +48,8 @@ def follow_up(context: Context, sandbox: str) -> FollowUp:
         moved = records.followed(tx, sandbox) != case or sites.get(tx, sandbox).revision != stored.site.revision
         if moved or sending.in_flight(tx, sandbox):
             return FollowUp(newly_late=newly_late)
-        proposed = [*_propose_release(tx, case, stored, plan), *propose_chasing(tx, case, stored, plan)]
+        wait = looking_often and not paperwork.due_today(stored.plant, plan)
+        proposed = [*_propose_release(tx, case, stored, plan, wait=wait), *propose_chasing(tx, case, stored, plan)]
     return FollowUp([each for each in proposed if each.status is Status.PENDING], newly_late)
 
 
@@ -71,18 +73,17 @@ def propose_chasing(tx: Transaction, case: Case, stored: StoredPlant, plan: Plan
     return [each.proposal for each in proposals.propose(tx, drafts)]
 
 
-def _propose_release(tx: Transaction, case: Case, stored: StoredPlant, plan: Plan) -> list[Proposal]:
+def _propose_release(tx: Transaction, case: Case, stored: StoredPlant, plan: Plan, *, wait: bool) -> list[Proposal]:
     plant = stored.plant
     for old in sending.with_status(tx, case.sandbox, [sending.RELEASE], [Status.PENDING]):
         reason = freshness.why_stale(plant, plan, cast(Basis, old.payload["basis"]), sending.planned_documents(old))
         if reason is None:
             return [old]
         lifecycle.withdraw(tx, old, reason)
-    # Waiting until something is due today gathers a day's purchases in one proposal.
-    if not paperwork.due_today(plant, plan):
-        return []
     horizon = paperwork.horizon(plant)
     documents = paperwork.due_documents(plant, plan, horizon, stored.site.order_form)
+    if wait or not documents:
+        return []
     # The same purchases can be needed again once these are placed, but not once they are rejected.
     placed_so_far = len(sending.with_status(tx, case.sandbox, [sending.RELEASE], [Status.EXECUTED]))
     draft = Draft(
