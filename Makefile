@@ -5,7 +5,7 @@ PYTHON ?= $(shell for each in python3 python3.14 python3.13 python3.12 python3.1
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.lock
 
-.PHONY: help demo test lint format docs catalogs lock check-wheel
+.PHONY: help demo test lint format docs catalogs lock hermes check-wheel check-pins
 
 help: ## List these targets
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/make \1: \2/p' Makefile
@@ -13,7 +13,7 @@ help: ## List these targets
 demo: .venv/.andon ## Open the control room on a sample company; with no terminal, print its walkthrough
 	$(BIN)/andon demo
 
-# Under CI=true the tests insist on PostgreSQL and Chromium, which only .ci/run provides.
+# Under CI=true the tests insist on PostgreSQL, Chromium and Hermes, which only .ci/run provides.
 test: .venv/.tools ## Run the tests, on PostgreSQL too if ANDON_TEST_POSTGRES_URL is set
 	$(if $(ANDON_TEST_POSTGRES_URL),,CI=) $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4
 
@@ -38,6 +38,12 @@ lock: .venv/.python ## Bring requirements.lock in line with pyproject.toml; UPGR
 	$(BIN)/uv pip compile --quiet pyproject.toml --extra dev --universal --python-version 3.11 \
 		--custom-compile-command "make lock" $(if $(UPGRADE),--upgrade) --output-file requirements.lock
 
+hermes: .venv/.hermes ## Install Hermes 0.19.0 (Python 3.11 to 3.13) beside Andon, so that the tests drive it too
+
+check-pins: .venv/.python ## Check that Andon resolves against the pins of later Hermes releases
+	$(BIN)/python -m pip install --quiet uv
+	bash .ci/check-pins $(BIN)/uv
+
 check-wheel: .venv/.python ## Build the wheel, install it afresh and run it outside the checkout
 	bash .ci/check-wheel $(BIN)/python
 
@@ -49,6 +55,13 @@ check-wheel: .venv/.python ## Build the wheel, install it afresh and run it outs
 .venv/.andon: .venv/.python pyproject.toml requirements.lock
 	$(INSTALL) --editable .
 	@$(BIN)/python -m compileall -q src  # pip compiles only what it copies
+	@touch $@
+
+# An environment of its own, since Hermes pins other versions than requirements.lock does.
+.venv/.hermes: .venv/.python pyproject.toml
+	$(PYTHON) -m venv .venv/hermes
+	.venv/hermes/bin/python -m pip install --quiet --disable-pip-version-check --no-compile \
+		'hermes-agent[web,mcp]==0.19.0' --editable .
 	@touch $@
 
 .venv/.tools: .venv/.andon

@@ -31,6 +31,7 @@ def data_dir(tmp_path_factory, monkeypatch):
     """No test sees the user's own workspace or settings."""
     for name in [name for name in os.environ if name.startswith("ANDON_") and not name.startswith("ANDON_TEST_")]:
         monkeypatch.delenv(name)
+    monkeypatch.delenv("HERMES_SESSION_ID", raising=False)  # set when Hermes's agent runs the tests
     folder = tmp_path_factory.mktemp("workspace") / "data"
     monkeypatch.setenv("ANDON_DATA_DIR", str(folder))
     return folder

@@ -18,7 +18,10 @@
       const address = URL.createObjectURL(script);
       await import(address).finally(() => URL.revokeObjectURL(address));
     }
-    return window.Andon.mount(element, { fetch: authedFetch, prefix: PREFIX, styles: await styles.text() });
+    const theme = await styles.text();
+    // The pages fit themselves to the tab here, not to the window.
+    const restyle = (css) => css.replace(/@media (?=\(m..-width)/g, "@container ").replaceAll("dvh", "cqh") + theme;
+    return window.Andon.mount(element, { fetch: authedFetch, prefix: PREFIX, restyle });
   }
 
   // Andon's warning and status colours come in a light and a dark set. The host's background says which fits.
@@ -40,6 +43,9 @@
     const place = React.useRef(null);
     const [problem, setProblem] = React.useState(null);
     React.useEffect(() => {
+      const frame = place.current.parentElement;
+      // It takes the whole tab where the host's layout gives it a box to fill.
+      if (frame.closest("main")?.contains(frame.offsetParent)) frame.style.cssText += "position: absolute; inset: 0; height: auto";
       const theme = followTheme(place.current);
       const room = open(place.current).catch((error) => setProblem(error.message));
       return () => {
@@ -48,7 +54,9 @@
       };
     }, []);
     if (problem) return React.createElement("p", { role: "alert" }, problem);
-    return React.createElement("div", { ref: place, style: { background: "var(--background-base)" } });
+    const style = { height: "100%", overflow: "auto", background: "var(--background-base)" };
+    const frame = { style: { containerType: "size", height: "85dvh" } };
+    return React.createElement("div", frame, React.createElement("div", { ref: place, style }));
   }
 
   window.__HERMES_PLUGINS__.register("andon", Operations);

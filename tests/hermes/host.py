@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import signal
+import socket
 import subprocess
 import time
 from contextlib import contextmanager, suppress
@@ -13,6 +14,7 @@ PATIENCE_SECONDS = 180
 HERE = Path(__file__).parent
 CHECKOUT = HERE.parents[1]
 PASSWORD = "a long pass phrase"
+DASHBOARD_TOKEN = "the-hosts-own-token"
 
 CONFIG = """\
 # The user's own comment.
@@ -35,9 +37,10 @@ skills:
 
 
 class Host:
-    def __init__(self, environment, folder, model, bytecode):
+    def __init__(self, environment, folder, model):
         self.programs, self.folder, self.model = environment / "bin", folder, model
         self.home = self.make_home(folder / "hermes")
+        self.workspace = self.home / "plugin-data" / "andon"
         # The model's server refuses to be a proxy, which stops any program that Hermes starts from going out.
         proxies = dict.fromkeys(("http_proxy", "https_proxy"), f"http://127.0.0.1:{model.port}")
         self.env = proxies | {
@@ -48,7 +51,6 @@ class Host:
             "LANG": "C.UTF-8",
             "TERM": "xterm",
             "PYTHONPATH": str(HERE / "loopback_only"),
-            "PYTHONPYCACHEPREFIX": str(bytecode),
             "ANDON_TEST_PORTS": str(model.port),
             "ANDON_DEBUG": "1",
         }
@@ -81,10 +83,10 @@ class Host:
         self.run("hermes", "chat", "-Q", "-q", "What does the late controller delivery do to us?", *options)
         self.model.check()
 
-    def add_plugin(self, folder):
+    def add_plugin(self, folder, settings=""):
         shutil.copytree(folder, self.home / "plugins" / folder.name)
         with (self.home / "config.yaml").open("a") as config:
-            config.write(f"plugins:\n  enabled:\n    - {folder.name}\n")
+            config.write(f"{settings}plugins:\n  enabled:\n    - {folder.name}\n")
 
     @contextmanager
     def running(self, program, *arguments, terminal=None, **env):
@@ -112,3 +114,17 @@ class Host:
             with suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGKILL)
             process.wait()
+
+    @contextmanager
+    def dashboard(self):
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            port = probe.getsockname()[1]
+
+        def listening():
+            with socket.socket() as client:
+                return client.connect_ex(("127.0.0.1", port)) == 0
+
+        options = "--host", "127.0.0.1", "--port", str(port), "--no-open", "--skip-build"
+        with self.running("hermes", "dashboard", *options, HERMES_DASHBOARD_SESSION_TOKEN=DASHBOARD_TOKEN) as wait_for:
+            wait_for(listening)
+            yield f"http://127.0.0.1:{port}"

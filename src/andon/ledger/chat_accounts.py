@@ -17,6 +17,7 @@ _UNPROVEN = frozenset({"api_server", "email", "homeassistant", "irc", "msgraph_w
 
 
 def link(context: Context, name: str, account: str) -> ChatAccount:
+    people.authorise(context, Role.ADMIN)
     platform, sender = _parts(account)
     if platform in _UNPROVEN:
         fix = "Link an account on a platform that signs its users in, such as Telegram or Slack."
@@ -37,8 +38,8 @@ def link(context: Context, name: str, account: str) -> ChatAccount:
 
 def unlink(context: Context, name: str, account: str) -> ChatAccount:
     """One's own, or as an admin anyone's."""
-    account = ":".join(_parts(account))
     with people.deciding(context, Role.VIEWER) as tx:
+        account = ":".join(_parts(account))
         person = people.named(tx, name)
         if person.id != context.person_id:
             people.authorise(context, Role.ADMIN)
@@ -51,7 +52,8 @@ def unlink(context: Context, name: str, account: str) -> ChatAccount:
 
 def holder(tx: Transaction, account: str) -> str | None:
     """The id of the person whose account it is."""
-    return tx.db.scalar(select(chat_accounts.c.person_id).where(chat_accounts.c.account == account))
+    id: str | None = tx.db.scalar(select(chat_accounts.c.person_id).where(chat_accounts.c.account == account))
+    return id
 
 
 def linked(tx: Transaction) -> list[ChatAccount]:

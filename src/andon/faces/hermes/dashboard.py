@@ -16,12 +16,12 @@ from andon.base.errors import AndonError
 from andon.base.operations import Caller, Face
 from andon.faces.hermes.homes import plugin_workspace
 
-_THEME = Path(__file__).with_name("theme.css")
+THEME = Path(__file__).with_name("theme.css")
 
 
 def routes() -> list[Route]:
     return [
-        Route("/static/hermes.css", lambda request: Response(_THEME.read_bytes(), media_type="text/css")),
+        Route("/static/hermes.css", lambda request: Response(THEME.read_bytes(), media_type="text/css")),
         Route("/{inner:path}", _ControlRoom(), methods=["GET", "POST"], include_in_schema=False),
     ]
 

@@ -88,7 +88,7 @@ def _decide(context: Context, account: str | None, ids: Sequence[str], reason: s
         with context.read() as tx:
             enrolled = people.anyone_enrolled(tx)
         if enrolled or not all(each.simulated for each in named):
-            yield "Nothing is decided, since Andon cannot tell who you are here. Decide in the control room:"
+            yield "Nothing is decided, since Andon cannot tell who you are here. Decide in the Operations tab, or at:"
             yield from (proposal_link(context.settings, each.id) for each in named)
             command = f"{'reject' if reason else 'approve'} {' '.join(each.id for each in named)}"
             options = " --reason TEXT" * bool(reason) + " --as NAME" * enrolled

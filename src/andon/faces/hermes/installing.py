@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from importlib import metadata
 from pathlib import Path
 
-from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
 
 from andon.base.errors import AndonError, ConflictError
 from andon.faces.hermes import homes
@@ -56,7 +57,7 @@ def uninstall(home: Path) -> bool:
 
 def clashes(home: Path) -> Iterator[str]:
     """A warning for each enabled plugin that has tools with our names."""
-    ours = _tools(_shipped())
+    ours = _tools(shipped_plugin())
     for name in Config(home).enabled:
         if name != homes.PLUGIN and (name in _REPLACED or ours & _tools(home / "plugins" / name)):
             yield (
@@ -88,14 +89,14 @@ def check(context: Context) -> Iterator[Finding]:
     yield from ((Health.WARNING, clash) for clash in clashes(home))
 
 
-def _shipped() -> Path:
+def shipped_plugin() -> Path:
     """The wheel holds the checkout's `plugin` folder beside this module."""
     packaged = Path(__file__).parent / "plugin"
     return packaged if packaged.is_dir() else Path(__file__).parents[4] / "plugin"
 
 
 def _stale_files(folder: Path) -> dict[Path, bytes]:
-    source = _shipped()
+    source = shipped_plugin()
     files = (path for path in source.rglob("*") if path.is_file() and path.suffix != ".pyc")
     wanted = {path.relative_to(source): path.read_bytes() for path in files}
     return {
