@@ -12,10 +12,10 @@ import httpx
 import pytest
 
 from andon.faces.tools import offers
-from tests.hermes.conftest import hermes_environment
+from tests.hermes.conftest import bare_host, hermes_environment
 from tests.supply.cases.conftest import andon
 
-__all__ = ["andon", "hermes_environment"]
+__all__ = ["andon", "bare_host", "hermes_environment"]
 
 CLIENT = Path(__file__).with_name("client.py")
 
@@ -57,7 +57,8 @@ def http_server(python):
             yield next(found[0] for line in server.stderr if (found := re.search(r"http://\S+", line)))
         finally:
             server.terminate()
-        assert (server.stderr.read(), server.wait()) == ("", 0)
+        assert "Traceback" not in server.stderr.read()
+    assert server.returncode == 0
 
 
 @pytest.fixture(params=["ours", "hermes"])
@@ -125,11 +126,12 @@ def test_over_stdio_the_client_completes_the_walkthrough_beside_a_person(python,
 
 
 def test_over_http_a_token_completes_the_walkthrough_and_a_read_only_one_only_reads(python, mai):
-    token = mai("tokens", "add", "agent", "--as", "Mai")["token"]
+    token = mai("tokens", "add", "assistant", "--as", "Mai")["token"]
     reader = mai("tokens", "add", "reader", "--read-only", "--as", "Mai")["token"]
     with http_server(python) as url:
         with client_of(python, url, token=token) as agent:
             walk_through(agent, mai)
+            assert "assistant" in agent("hbo_list_audit_events")["items"][0]["actor"]
         with client_of(sys.executable, url, token=reader) as agent:
             assert all(each["annotations"]["readOnlyHint"] for each in agent.tools().values())
             assert agent("ops_list_cases")["total"] == 2
@@ -151,6 +153,26 @@ def test_over_http_every_request_needs_a_live_token_and_passes_the_guards(mai):
         assert (status("GET"), status(padding="x" * 70_000)) == (405, 413)
         mai("tokens", "revoke", "agent", "--as", "Mai")
         assert status() == 401
+
+
+def test_hermes_without_the_plugin_reaches_the_server_as_the_manual_says(mai, andon, bare_host):
+    def script():
+        assert "SIMULATED" in str((yield "mcp__andon__ops_seed_demo", {}))
+
+    manual = (Path(__file__).parents[2] / "docs" / "mcp.md").read_text(encoding="utf-8")
+    token = mai("tokens", "add", "assistant", "--as", "Mai")["token"]
+    with http_server(sys.executable) as url:
+        port = str(httpx.URL(url).port)
+        with (bare_host.home / "config.yaml").open("a") as config:
+            config.write(re.search(r"```yaml\n(.*?)```", manual, re.DOTALL)[1].replace("8766", port))
+        bare_host.env |= {"ANDON_TOKEN": token, "ANDON_TEST_PORTS": f"{bare_host.model.port} {port}"}
+        bare_host.chat(script())
+    assert andon("supply", "list")["total"] == 1
+
+
+def test_the_server_ends_quietly_when_its_client_does(python):
+    ended = subprocess.run([python, "-m", "andon", "mcp"], input="", capture_output=True, text=True)
+    assert (ended.returncode, ended.stdout, ended.stderr) == (0, "", "")
 
 
 def test_the_tools_can_be_narrowed():

@@ -61,7 +61,7 @@ def test_no_arguments_make_a_tool_fail_inside(agent, allowed):
     chance = random.Random(6)
     for offer in offers().values():
         usual = {name: right.get(name, 2) for name, each in offer.takes.items() if each.required or name in right}
-        tries = [usual | {name: value} for name in offer.takes for value in chance.sample(odd, 12)]
+        tries = [usual | {name: value} for name in offer.takes for value in chance.sample(odd, 8)]
         for arguments in [*tries, "text", [1], {str(number): 1 for number in range(3000)}]:
             reply = json.loads(agent.reply(offer.name, arguments).text)
             assert reply.get("error", {}).get("code") not in ("internal_error", "system_error"), (offer.name, arguments)

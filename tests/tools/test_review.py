@@ -7,7 +7,12 @@ from contextvars import ContextVar
 import pytest
 
 from andon.base.models import ModelError
-from andon.desks.supply.review import questioning
+from andon.desks.supply.recovery.usual import plan_as_usual
+from andon.desks.supply.review import evidence, questioning
+from tests.supply.random_plants import random_plant
+from tests.web.serving import client, site
+
+__all__ = ["client", "site"]
 
 GOOD = {
     "summary": "PO-ORIGINAL slipped to 2026-11-20 16:00. SO-208 is six controllers short.",
@@ -104,7 +109,7 @@ def test_an_answer_that_breaks_a_rule_is_discarded(review, answer):
 def test_prose_with_a_figure_of_its_own_gives_way_to_the_plain_sentence(review):
     done = review(changed(summary="SO-208 will cost us SGD 900."))
     assert (done["status"], done["summary_by_model"]) == ("SUCCEEDED", False)
-    assert done["summary"] == "1 order is late because 6 of CTRL-01 will not come in time."
+    assert done["summary"] == "CTRL-01 is 6 short, which holds up 1 order. Orders late in all: 1."
 
 
 def test_the_attempt_is_committed_before_the_call_and_keeps_others_out(workspace, agent, andon, case, review):
@@ -182,6 +187,13 @@ def test_with_no_model_the_computed_summary_is_given_and_no_attempt_is_used(agen
     assert agent("ops_case", case_id=case)["review"] is None
 
 
+def test_the_cases_page_shows_the_review_as_text(case, review, client):
+    review(changed(summary="<b>SO-208</b> is late."))
+    page = client.get(f"/supply/cases/{case}?tab=overview").text
+    assert "&lt;b&gt;SO-208&lt;/b&gt; is late." in page
+    assert "The usable stock of CTRL-01 is 6." in page
+
+
 def test_erasing_the_case_erases_its_review(workspace, andon, case, review):
     review(changed())
     andon("erase", case)
@@ -208,3 +220,19 @@ def test_the_shortage_is_what_does_not_come_in_time(agent, andon, tables, item, 
     andon.load(**plant | tables)
     done = agent("ops_investigate", case_id=agent("ops_open_case")["id"])
     assert (done["item"], done["shortage_units"], done["affected_order_ids"]) == (item, units, ["A"])
+
+
+def test_on_any_plant_the_evidence_is_bounded_and_our_own_summary_passes_the_checks(tmp_path_factory):
+    plants = (random_plant(seed, tmp_path_factory.mktemp("plant")) for seed in range(25))
+    dossiers = [evidence.gather(plant, plan) for plant in plants if (plan := plan_as_usual(plant)).orders_late]
+    assert len(dossiers) > 10
+    for each in dossiers:
+        assert (each.shortage_units > 0) == (each.item is not None)
+        assert len(questioning.prompt_for(each).data) < 10_000
+        answer = changed(
+            summary=str(each.summary),
+            evidence_ids=["E1"],
+            affected_order_ids=each.order_ids,
+            shortage_units=each.shortage_units,
+        )
+        assert questioning.judge(answer, each).problem is None

@@ -21,6 +21,7 @@ def test_a_long_reply_says_what_was_cut_and_the_rest_can_be_read(agent, andon):
     late = reply["late"]
     assert (reply["orders_late"], reply["cut"]["late"]) == (70, {"shown": len(late), "total": 70})
     assert "`part`" in reply["more"]
+    assert "part" in agent.refusal("ops_check_plant", offset=len(late))["message"]
     while "late" in reply.get("cut", ()):
         reply = agent("ops_check_plant", part="late", offset=reply["cut"]["late"]["shown"])
         late += reply["items"]

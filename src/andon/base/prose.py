@@ -10,7 +10,13 @@ _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _WORDS: dict[str, float] = {
     **{word: value for value, word in enumerate(f"{_SMALL} seventeen eighteen nineteen".split())},
     **{word: 20 + 10 * place for place, word in enumerate(_TENS.split())},
-    "half": 0.5, "twice": 2, "dozen": 12, "hundred": 100, "thousand": 1e3, "million": 1e6, "billion": 1e9,
+    "half": 0.5,
+    "twice": 2,
+    "dozen": 12,
+    "hundred": 100,
+    "thousand": 1e3,
+    "million": 1e6,
+    "billion": 1e9,
 }
 # An id, a date and a time of day are each one token, so SO-208 does not vouch for "208 units".
 _TOKEN = re.compile(r"\w+(?:[-:.,/]\w+)*%?")

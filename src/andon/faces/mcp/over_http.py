@@ -1,6 +1,7 @@
 """MCP over streamable HTTP. Each request carries an API token and passes the control room's guards."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 
 import anyio
 from anyio.to_thread import run_sync
@@ -41,7 +42,8 @@ def serve_http(context: Context, offered: Mapping[str, Offer], host: str, port: 
 
         async def serve() -> None:
             async with protocol.run():
-                await server.serve([listener])
+                with suppress(KeyboardInterrupt):  # the SDK's task group would wrap it
+                    await server.serve([listener])
 
         url = serving.address_of(listener) + _PATH
         _announce(context, url, exposed=Exposure.of(host).private)

@@ -1,6 +1,8 @@
 """The MCP server, on the SDK's 1.26 or 2.x. It checks no argument itself, so both give the same refusals."""
 
+import os
 import signal
+import sys
 from collections.abc import Mapping
 from functools import partial
 from importlib.metadata import version
@@ -18,6 +20,7 @@ from andon.ledger.context import Context
 from andon.ledger.results import Served, Token
 
 TOKEN = "andon.token"  # its key in an HTTP request's scope
+_IS_MCP_1 = hasattr(Server, "call_tool")
 _INSTRUCTIONS = (
     "Andon works out what will go wrong in a plant and what to do about it. Quote its figures; never work out your "
     "own. You can prepare everything and approve nothing: when a reply is awaiting_approval, give the user its "
@@ -51,14 +54,17 @@ class _Handlers:
 def server_for(context: Context, offered: Mapping[str, Offer]) -> Server[Any]:
     handlers = _Handlers(context, offered)
     about: dict[str, Any] = {"version": version("andon"), "instructions": _INSTRUCTIONS}
-    return (_with_decorators if hasattr(Server, "call_tool") else _with_callbacks)(handlers, about)
+    return (_with_decorators if _IS_MCP_1 else _with_callbacks)(handlers, about)
 
 
 def serve_stdio(context: Context, offered: Mapping[str, Offer]) -> Served:
     server = server_for(context, offered)
 
     async def serve() -> None:
-        async with stdio_server() as (incoming, outgoing):
+        wire = None
+        if _IS_MCP_1:  # which closes the stream that it writes to
+            wire = anyio.wrap_file(os.fdopen(sys.stdout.fileno(), "w", encoding="utf-8", closefd=False))
+        async with stdio_server(stdout=wire) as (incoming, outgoing):
             await server.run(incoming, outgoing, server.create_initialization_options())
 
     # The SDK reads in a thread that Ctrl-C would wait for. The ledger is made to survive a sudden end.
@@ -71,8 +77,6 @@ def serve_stdio(context: Context, offered: Mapping[str, Offer]) -> Served:
 
 
 def _with_callbacks(handlers: _Handlers, about: dict[str, Any]) -> Server[Any]:
-    """mcp 2"""
-
     async def list_tools(asked: Any, params: Any) -> types.ListToolsResult:
         return types.ListToolsResult(tools=handlers.list_tools(asked.request))
 
@@ -83,7 +87,6 @@ def _with_callbacks(handlers: _Handlers, about: dict[str, Any]) -> Server[Any]:
 
 
 def _with_decorators(handlers: _Handlers, about: dict[str, Any]) -> Server[Any]:
-    """mcp 1"""
     server = Server("andon", **about)
     older: Any = server
 

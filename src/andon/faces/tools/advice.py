@@ -71,7 +71,9 @@ def _line_to_type(context: Context, asked: Asked) -> str:
     if context.caller.face is Face.HERMES:
         return " ".join(["/ops", *words, *[reason] * (asked.decision == "reject")])
     words += ["--reason", reason] * (asked.decision == "reject")
-    words += ["--data-dir", str(context.data_dir)] * (context.data_dir != user_data_path("andon", appauthor=False))
+    # A server that takes tokens may run under another account, whose default folder is not the person's.
+    if context.token_id or context.data_dir != user_data_path("andon", appauthor=False):
+        words += ["--data-dir", str(context.data_dir)]
     return shlex.join(["andon", *words, *["--as", "YOUR_NAME"] * asked.enrolled])
 
 

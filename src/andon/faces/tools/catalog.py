@@ -60,6 +60,8 @@ class Offer:
         given = typed_inputs(self.takes, {str(key): value for key, value in arguments.items()}, as_text=False)
         if faults := [fault for name, value in given.items() for fault in _faults(self.takes[name], value)]:
             raise InputError(faults)
+        if self.tool.parts and given.get("offset") and "part" not in given:
+            raise InputError([Fault("An offset needs a part", fix="Give a key of `cut`.")])
         return {name: each.default for name, each in self.arguments.items() if each.default is not None} | given
 
 

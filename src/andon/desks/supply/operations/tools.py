@@ -71,22 +71,23 @@ def _on_case(name: str, description: str, **arguments: str | Argument) -> Tool:
 
 CHECK = Tool(
     "ops_check_plant",
-    "Use to find which orders will be late, and why. `plant`: a folder; omit for the stored one. "
-    "`delay`: PO or supplier to days late.",
+    "Use to see which orders are late, or what a delay does. `plant`: a folder or workbook; omit for the stored "
+    "plant. `delay`: {PO or supplier: further days late}.",
     {"plant": "plant", "delay": "delay"},
     brief=_check,
     parts=True,
 )
 WHAT_IF = Tool(
     "ops_what_if",
-    "Use for what-ifs: ways to save orders after a delay. Stores nothing.",
+    "Use for what-ifs: how to save orders after a delay. Inputs as for ops_check_plant. "
+    "`expedite_limit`: most extra spend, in major units. Stores nothing.",
     {"plant": "plant", "delay": "delay", "expedite_limit": Argument("expedite_limit", maximum=10**12)},
     brief=_recovery,
     parts=True,
     whole=("options",),
 )
 # It takes no tables, since a plant's tables set its limit on extra spend.
-OPEN = _on_case("ops_open_case", "Use to act on the real plant's late orders.")._replace(arguments={})
+OPEN = _on_case("ops_open_case", "Use to act on the real plant's late orders. Opens a case.")._replace(arguments={})
 SEED = _on_case("ops_seed_demo", "Use to start a simulated demo shortage.")._replace(
     arguments={"workspace_id": "workspace_id"}, repeatable=False
 )
@@ -106,7 +107,7 @@ PLAN = _on_case("ops_plan", "Use to compare a case's recovery options.", expecte
 )
 SELECT = Tool(
     "ops_select_plan",
-    "Use to ask a person to approve an option.",
+    "Use to ask a person to approve an option. `plan_id` is the option's id. It decides nothing.",
     _CASE | {"plan_id": "option", "expected_revision": _REVISION},
     request=_ask_for_option,
     more=_SEE_PROPOSAL,

@@ -22,7 +22,8 @@ _MOST_PARENTS = 4
 class Dossier:
     item: str | None
     shortage_units: float
-    orders_late: int  # for want of the item, or all where there is none
+    orders_held_up: int  # by the item
+    orders_late: int  # for any reason
     orders: Sequence[Mapping[str, Any]]
     evidence: Mapping[str, Message]
 
@@ -34,7 +35,9 @@ class Dossier:
     def summary(self) -> Message:
         if self.item is None:
             return messages.NOT_SHORT(count=self.orders_late)
-        return messages.SHORT(count=self.orders_late, units=self.shortage_units, item=self.item)
+        return messages.SHORT(
+            count=self.orders_held_up, total=self.orders_late, units=self.shortage_units, item=self.item
+        )
 
     def to_data(self) -> dict[str, Any]:
         evidence = [{"id": id, "text": str(message)} for id, message in self.evidence.items()]
@@ -46,7 +49,7 @@ def gather(plant: Plant, plan: Plan) -> Dossier:
     waits_for = _parts_waited_for(plant, plan)
     if not waits_for:
         late = plan.late.tolist()
-        return Dossier(None, 0, plan.orders_late, _orders(plant, plan, late, {}), _numbered(_causes(plan, late)))
+        return Dossier(None, 0, 0, plan.orders_late, _orders(plant, plan, late, {}), _numbered(_causes(plan, late)))
     ((item, _),) = Counter(waits_for.values()).most_common(1)
     held = [line for line, part in waits_for.items() if part == item]
     takes: dict[int, float] = {}
@@ -58,7 +61,8 @@ def gather(plant: Plant, plan: Plan) -> Dossier:
     return Dossier(
         item=plant.items.id[item],
         shortage_units=_figure(_too_late(plant, plan, item, held)),
-        orders_late=len(set(plant.orders.number[held].tolist())),
+        orders_held_up=len(set(plant.orders.number[held].tolist())),
+        orders_late=plan.orders_late,
         orders=_orders(plant, plan, held + rivals, takes),
         evidence=_numbered([*_causes(plan, held), *_stock_and_recipes(plant, item)]),
     )

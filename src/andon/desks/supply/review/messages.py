@@ -9,8 +9,8 @@ RECIPE = Phrase("supply.review.recipe", "Each {parent} takes {quantity} of {item
 # The summary, where the model's is not used
 SHORT = Phrase(
     "supply.review.short",
-    "{count} orders are late because {units} of {item} will not come in time.",
-    one="1 order is late because {units} of {item} will not come in time.",
+    "{item} is {units} short, which holds up {count} orders. Orders late in all: {total}.",
+    one="{item} is {units} short, which holds up 1 order. Orders late in all: {total}.",
 )
 NOT_SHORT = Phrase(
     "supply.review.not_short",
