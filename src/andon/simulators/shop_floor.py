@@ -8,7 +8,7 @@ import polars as pl
 
 from andon.base.columns import Floats, Ints, Texts, total
 from andon.desks.supply.planning.lead_times import LeadTimes
-from andon.desks.supply.planning.plan import Jobs
+from andon.desks.supply.planning.plan import Jobs, Plan
 from andon.desks.supply.planning.planner import build_plan
 from andon.desks.supply.plant.model import LAST_PRIORITY, NONE, Plant, Source
 from andon.desks.supply.plant.tables import PlantTables
@@ -32,13 +32,9 @@ def run(
     # What was overdue at hour 0 comes when the planner then allowed for it.
     expected = np.where(lines.expected < opened, max(opened + plant.overdue_seconds, plant.now), lines.expected)
     arrives = LeadTimes(plant).receipt(np.maximum(expected, plant.now))
-    true = replace(
-        plant,
-        offers=plant.offers.take(np.zeros(len(plant.offers), dtype=bool)),
-        purchase_orders=replace(lines, expected=arrives),
-    )
-    busy, count = with_bookings(true, bookings), len(plant.items)
-    plan = build_plan(busy, find_choices(busy, NamedChoices(rush={}, pull_ins=[], sequencing=sequencing)))
+    true, count = replace(plant, purchase_orders=replace(lines, expected=arrives)), len(plant.items)
+    busy = with_bookings(true, bookings)
+    plan = _without_buying(busy, sequencing)
     made, work = _work(true, plan.jobs.take(plan.jobs.item < count), until)
     came, taken = arrives <= until, plan.uses.take((plan.uses.time <= until) & (plan.uses.item < count))
     stock = plant.items.stock + made + total(lines.item[came], lines.quantity[came], count)
@@ -57,6 +53,15 @@ def run(
         .with_rows("shipments", shipments.select("order", "line", "item", "quantity", "shipped").to_dicts())
     )
     return moved, still_booked(busy, plan.jobs, until, count)
+
+
+def _without_buying(plant: Plant, sequencing: Sequencing) -> Plan:
+    """Orders take their turns as if more could be bought, or a far-off urgent one would hold this week's parts."""
+    choices = find_choices(plant, NamedChoices(rush={}, pull_ins=[], sequencing=sequencing))
+    ships = np.maximum(build_plan(plant, choices).ships, plant.orders.due)
+    turns = {line: time for line, time in enumerate(ships.tolist()) if time < np.inf}
+    unsupplied = replace(plant, offers=plant.offers.take(np.zeros(len(plant.offers), dtype=bool)))
+    return build_plan(unsupplied, replace(choices, turn={**turns, **choices.turn}))
 
 
 def _work(plant: Plant, jobs: Jobs, until: float) -> tuple[Floats, pl.DataFrame]:
