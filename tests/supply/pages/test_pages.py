@@ -69,7 +69,7 @@ def test_the_real_plant_comes_before_the_sample_and_is_never_labelled_simulated(
     assert all("plant=sample" in link for link in links(client, "/supply/orders?plant=sample") if "?o" in link)
 
 
-def test_tables_search_sort_and_page_on_the_server(site, client):
+def test_tables_search_sort_and_page_on_the_server(workspace, site, client):
     def orders(query):
         return re.findall(r'class="row-link"[^>]*>(SO-\d+)', client.get(f"/supply/orders?show=all&{query}").text)
 
@@ -78,6 +78,10 @@ def test_tables_search_sort_and_page_on_the_server(site, client):
     assert (len(listed), listed) == (97, sorted(listed, reverse=True))
     assert len(orders("q=po-7714")) == 3
     assert orders("sort=nonsense&page=999999")
+    found = [
+        client.get(f"/supply/cases?sort=state&q={text}").text.count("row-link") for text in ("", "decision", "%25")
+    ]
+    assert found == [2, 1, 0]
 
 
 @pytest.mark.parametrize(

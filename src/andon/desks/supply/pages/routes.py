@@ -57,7 +57,7 @@ PAGES = Pages(
         Link("/supply/cases", _("Cases"), "folder"),
         Link("/supply/parts", _("Parts"), "box"),
         Link("/supply/load", _("Work centres"), "chart"),
-        Link("/supply/what-if", _("What if"), "sliders"),
+        Link("/supply/what-if", _("What if"), "clock"),
         Link("/supply/data", _("Files"), "upload"),
     ],
     routes=[
