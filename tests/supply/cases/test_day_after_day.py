@@ -344,3 +344,12 @@ def test_one_purchase_order_goes_to_each_supplier_in_its_own_currency_and_unit(d
         ("'=BOLT", "2", "box", "4.125"),
         ("NUT", "1", "each", "1"),
     ]
+
+
+def test_history_that_comes_with_new_stock_is_taken_off_the_tables_that_were_kept(andon):
+    andon("supply", "import", andon.export(**BIKES | {"stock": "item,quantity\nBELL,40"}))
+    shipments, receipts = "order,shipped\nSO-2,2026-01-06", f"{RECEIPTS}\nPO-1,ACME,FRAME,4,2026-01-06"
+    for day in ("2026-01-07", "2026-01-08"):
+        andon.load(day, stock="item,quantity\nFRAME,4", shipments=shipments, receipts=receipts)
+        assert andon("supply", "check")["orders_total"] == 1
+    assert supply_of_frames(andon) == 10

@@ -12,6 +12,7 @@ from andon.desks.supply.plant.building import LoadedPlant, build_plant
 from andon.desks.supply.plant.stored_form import load_tables
 from andon.desks.supply.plant.tables import PlantTables
 from andon.desks.supply.stored import messages, placed_rows, schema, sites
+from andon.desks.supply.stored.catching_up import caught_up
 from andon.desks.supply.stored.estimates import with_estimates
 from andon.desks.supply.stored.placed import Placed, Standing, with_placed
 from andon.desks.supply.stored.sites import DESK, Site
@@ -31,7 +32,8 @@ def stored_plant(context: Context, sandbox: str = REAL, policy_version: int | No
     """Under the current policy, unless a version is given."""
     with context.read() as tx:
         site = sites.get(tx, sandbox)
-        loaded = build_at(site, load_tables(contents(tx, sandbox)), site.time(tx.now), skip_faulty=True)
+        tables = caught_up(load_tables(contents(tx, sandbox)), table_times(tx, sandbox))
+        loaded = build_at(site, tables, site.time(tx.now), skip_faulty=True)
         return completed(tx, site, loaded, policy_version)
 
 

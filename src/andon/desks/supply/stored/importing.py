@@ -14,6 +14,7 @@ from andon.desks.supply.plant.layouts.order_file import OrderForm
 from andon.desks.supply.plant.stored_form import dump_table, load_tables
 from andon.desks.supply.plant.tables import PlantTables
 from andon.desks.supply.stored import changes, current, messages, placed_rows, promises, schema, sites
+from andon.desks.supply.stored.catching_up import caught_up
 from andon.desks.supply.stored.current import StoredPlant
 from andon.desks.supply.stored.matching import ErpLine, Export, Receipt, Stage, match
 from andon.desks.supply.stored.placed import Placed
@@ -61,7 +62,8 @@ def store_tables(
         # The same export again must not turn the clock back, nor make a plan stale.
         site = before
         sites.save(tx, site)
-    loaded = current.build_at(site, merged, site.time(tx.now), skip_faulty=skip_faulty)
+    times = current.table_times(tx, sandbox) | (dict.fromkeys(new.names, site.as_of) if changed else {})
+    loaded = current.build_at(site, caught_up(merged, times), site.time(tx.now), skip_faulty=skip_faulty)
     matched: Sequence[Placed] = ()
     if changed:
         _write(tx, site, different, new.names, dropped)
