@@ -125,6 +125,12 @@ def test_a_part_called_total_is_data(tmp_path):
     assert values(read(tmp_path, "part,quantity\nB,1\nTotal,5\n"), "part") == ["B", "Total"]
 
 
+def test_a_last_row_that_says_only_total_is_not_data(tmp_path):
+    assert values(read(tmp_path, "part,note\nB,new\nTotal,\n"), "part") == ["B"]
+    assert values(read(tmp_path, "part,note\nB,new\nTotal,1\n"), "part") == ["B"]
+    assert values(read(tmp_path, "part,urgent\nB,1\nTotal,1\n"), "part") == ["B", "Total"]
+
+
 def test_an_empty_file_is_a_failed_export_not_an_empty_table(tmp_path):
     assert read(tmp_path, "").fatal[0].problem == "The file is empty"
     assert values(read(tmp_path, "part\n"), "part") == []

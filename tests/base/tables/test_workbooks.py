@@ -1,4 +1,6 @@
 from datetime import date, datetime, time
+from xml.sax.saxutils import escape
+from zipfile import ZipFile
 
 import pytest
 from xlsxwriter import Workbook
@@ -77,4 +79,34 @@ def test_a_damaged_or_foreign_workbook_is_refused_with_the_fix(tmp_path):
     path = workbook(tmp_path, [["part"], ["A"]])
     path.write_bytes(path.read_bytes()[:-200])
     assert "save it again" in find(path).faults[0].fix
-    assert read_path(path.rename(tmp_path / "deliveries.xls")).fatal[0].fix == "Save it as .xlsx or CSV."
+    assert read_path(path.rename(tmp_path / "deliveries.xlsb")).fatal[0].fix == "Save it as .xlsx or CSV."
+
+
+def open_document(folder, *rows):
+    """A cell is text, or the attributes of one that is not."""
+
+    def cell(value):
+        attributes = value if "=" in value else 'office:value-type="string"'
+        return f"<table:table-cell {attributes}><text:p>{escape(value)}</text:p></table:table-cell>"
+
+    table = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows)
+    with ZipFile(folder / "plant.ods", "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr("content.xml", f'<table:table table:name="Deliveries">{table}</table:table>')
+    return folder / "plant.ods"
+
+
+def test_an_open_document_workbook_is_read(tmp_path):
+    loss, due = (
+        'office:value-type="float" office:value="2.5"',
+        'office:value-type="date" office:date-value="2026-01-02"',
+    )
+    path = open_document(tmp_path, ["part", "loss_percent", "due"], ["00123", loss, due])
+    assert values(read_path(path), "part", "loss_percent", "due") == [("00123", 2.5, at("2026-01-03"))]
+
+
+def test_a_percentage_whose_format_is_not_known_is_not_guessed(tmp_path):
+    share = 'office:value-type="percentage" office:value="0.05"'
+    (fault,) = read_path(open_document(tmp_path, ["part", "loss_percent"], ["A", share], ["B", "0.5%"])).faults
+    assert (fault.row, fault.fix) == (2, "Save the workbook as .xlsx.")

@@ -248,6 +248,13 @@ def test_submitted_receipts_give_what_was_accepted_and_when(erpnext):
     assert (po, quantity, when(loaded, received)) == ("P1", 40, "2026-01-02 09:05")
 
 
+@pytest.mark.parametrize("posted", ["46024,09:00:00", "46024,0.375", "2026-01-02,0.375"])
+def test_a_posting_date_and_time_may_be_a_spreadsheets_numbers(erpnext, posted):
+    header = "Supplier,Date,Posting Time,Item Code (Items),Accepted Quantity (Items)"
+    loaded = erpnext(receipts=f"{header}\nV,{posted},B,8")
+    assert when(loaded, *rows(loaded, "receipts", "received")) == "2026-01-02 09:00"
+
+
 def test_lines_with_bare_headers_keep_their_own_orders(erpnext):
     sales = "ID,Customer,Item Code,Qty,Delivery Date\nS1,Acme,A,1,2026-01-20\nS2,Acme,A,2,2026-01-20"
     assert rows(erpnext(sales=sales), "orders", "order") == ["S1", "S2"]

@@ -24,6 +24,7 @@ def without_asides(
     if not found or body.is_empty():
         return body, []
     numeric = {position for name, position in found.items() if table.by_name[name].kind in _NUMERIC}
+    flags = {position for name, position in found.items() if table.by_name[name].kind is Kind.FLAG}
     first = next(position for position, text in enumerate(header) if text)
     labels = body[str(first)]
     suspects = labels.str.contains(f"{_TOTAL}|{_COMMENT}") | (labels == header[first])
@@ -31,9 +32,9 @@ def without_asides(
     for *cells, row in body.filter(suspects).iter_rows() if suspects.any() else ():
         others = {position: cell for position, cell in enumerate(cells) if cell and position != first}
         if re.match(_TOTAL, cells[first]):
-            is_aside = all(n in numeric or _FIGURE.fullmatch(cell) for n, cell in others.items()) and (
-                _lacks_something(cells, table, found) or _adds_up(body, row, cells[first], numeric & others.keys())
-            )
+            is_aside = all(
+                n in numeric or (n not in flags and _FIGURE.fullmatch(cell)) for n, cell in others.items()
+            ) and (_lacks_something(cells, table, found) or _sums_up(body, row, cells[first], numeric & others.keys()))
         elif re.match(_COMMENT, cells[first]):
             is_aside = not numeric & others.keys()
         else:
@@ -51,11 +52,11 @@ def _lacks_something(cells: Cells, table: Table, found: Mapping[str, int]) -> bo
     return bool(missing(table, {name for name, position in found.items() if cells[position]}))
 
 
-def _adds_up(body: pl.DataFrame, row: int, label: str, figures: set[int]) -> bool:
-    """A supplier or an item may be called Total, so a row that could be data must prove to be a sum."""
+def _sums_up(body: pl.DataFrame, row: int, label: str, figures: set[int]) -> bool:
+    """A supplier or an item may be called Total, so a row that could be data must be a sum or say nothing."""
     if label.lower().startswith(("sub", "grand")):
         return True
     if row != body[ROW][-1]:
         return False
     readings = (read_numbers(body[str(position)], mark).fill_null(0) for position in figures for mark in ".,")
-    return any(math.isclose(numbers.sum(), 2 * numbers[-1], abs_tol=0.01) for numbers in readings)
+    return not figures or any(math.isclose(numbers.sum(), 2 * numbers[-1], abs_tol=0.01) for numbers in readings)

@@ -26,6 +26,7 @@ class Sheet:
     separator: str = ""  # blank in a workbook
     fault: Fault | None = None  # why it could not be read
     encoding: str = "utf_8"
+    formats_lost: bool = False  # so a cell that shows 5% reads as 0.05
 
     @cached_property
     def top(self) -> list[tuple[str | None, ...]]:

@@ -33,6 +33,7 @@ class TextTable:
     units: Mapping[str, str] = field(default_factory=dict)  # as in "Price (EUR)"
     notes: tuple[Message, ...] = ()
     faults: tuple[Fault, ...] = ()
+    formats_lost: bool = False  # as in `Sheet`
 
 
 def some(names: Sequence[Value], most: int = 10) -> tuple[Value, ...]:
@@ -70,7 +71,9 @@ def under_header(sheet: Sheet, table: Table) -> TextTable:
     notes = [*_assumed(sheet, headers, skipped), *_ignored(sheet.file, table, found, [*unknown.values(), *unnamed])]
     cells = pl.DataFrame([*(body[str(position)].alias(name) for name, position in found.items()), body[ROW]])
     units = {name: unit for name, text in headers.items() if (unit := _split_unit(text)[1])}
-    return TextTable(table.name, sheet.file, cells, headers, sheet.separator, units, tuple(notes), faults)
+    return TextTable(
+        table.name, sheet.file, cells, headers, sheet.separator, units, tuple(notes), faults, sheet.formats_lost
+    )
 
 
 def _split_unit(header: str) -> tuple[str, str]:

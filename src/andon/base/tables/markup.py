@@ -1,6 +1,6 @@
 """What a workbook's XML says that calamine does not pass on.
 
-Without it an error would read as a blank, 5% as 0.05, the id 00123 as 123, and midnight as a bare date.
+Without it 5% would read as 0.05, the id 00123 as 123, and midnight as a bare date.
 """
 
 import posixpath
@@ -16,7 +16,6 @@ _BUILT_IN = {"9": "0%", "10": "0.00%", "22": "m/d/yy h:mm"}
 _LITERALS = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].')
 _ADDRESS = re.compile(rb' r="([A-Z]{1,3})(\d+)"')
 _FILLED_COLUMN = re.compile(rb' r="([A-Z]{1,3})\d+"[^<>]*(?<!/)>')
-_ERROR = re.compile(rb' t="e"[^<>]*>(?:<f[^<>]*>[^<>]*(?:</f>)?)?<v>(#[^<>]*)')
 _NO_RESULT = re.compile(rb"<f(?: [^<>]*)?(?:/>|>[^<>]*</f>)(?:<v ?/>|<v></v>)?</c>")
 
 
@@ -24,7 +23,7 @@ _NO_RESULT = re.compile(rb"<f(?: [^<>]*)?(?:/>|>[^<>]*</f>)(?:<v ?/>|<v></v>)?</
 class SheetMarkup:
     width: int
     height: int
-    cells: list[tuple[int, int, str]]  # row, column, and an error, PERCENT, WITH_TIME or a run of zeros
+    cells: list[tuple[int, int, str]]  # row, column, and UNCALCULATED, PERCENT, WITH_TIME or a run of zeros
 
 
 class Markup:
@@ -45,10 +44,8 @@ class Markup:
 
     def sheet(self, name: str) -> SheetMarkup:
         xml = self._archive.read(self._parts[name])
-        found = [(match.start(), match[1].decode()) for match in _ERROR.finditer(xml)]
-        if self._styles:
-            styled = re.finditer(rb' s="(%b)"' % b"|".join(self._styles), xml)
-            found = [(match.start(), self._styles[match[1]]) for match in styled] + found
+        styled = re.finditer(rb' s="(%b)"' % b"|".join(self._styles), xml) if self._styles else ()
+        found = [(match.start(), self._styles[match[1]]) for match in styled]
         found += [
             (match.start() - 1, UNCALCULATED)
             for match in _NO_RESULT.finditer(xml)

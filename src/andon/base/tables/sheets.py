@@ -13,8 +13,8 @@ from andon.base.tables.grid import Sheet, no_cells
 __all__ = ["Sheet", "Sheets", "read_sheets"]
 
 _TEXT = (".csv", ".tsv", ".tab", ".txt")
-_WORKBOOKS = (".xlsx", ".xlsm")
-_OTHER_WORKBOOKS = (".xls", ".xlsb", ".ods", ".numbers")
+_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+_OTHER_WORKBOOKS = (".xlsb", ".numbers")
 
 
 @dataclass(frozen=True)
@@ -81,5 +81,4 @@ def _sheets(file: Path, on_share: Callable[[float], None]) -> Iterator[Sheet]:
         raise InputError([Fault("This kind of workbook is not read", file.name, fix="Save it as .xlsx or CSV.")])
     from andon.base.tables.workbooks import read_workbook
 
-    for name, cells in read_workbook(file, on_share):
-        yield Sheet(f"{file.name}, sheet {name}", name, file.stem, cells)
+    yield from read_workbook(file, on_share)

@@ -216,6 +216,9 @@ class _Typist:
         add(high, name, f"is more than {spell(column.most)}", "Check the number and its unit.")
         broken = finite & (numbers != np.floor(numbers)) & (column.kind is Kind.WHOLE)
         add(broken, name, "is not a whole number", "Write it without a fraction.")
+        if self._text.formats_lost and "%" in column.units:
+            doubtful = (numbers > 0) & (numbers <= 1) & ~_flags(self._texts[name].str.ends_with("%"))
+            add(doubtful, name, "may be shown as a percentage, a hundred times as much", "Save the workbook as .xlsx.")
         self._check_units(column, units)
         values = _decimal_text(plain, finite & ~high & ~low) if column.kind is Kind.MONEY else values
         bad = ~finite | low | high | broken

@@ -11,6 +11,7 @@ from andon.base.tables.asides import without_asides
 from andon.base.tables.headers import TextTable, overflow, some
 from andon.base.tables.numbers import read_numbers
 from andon.base.tables.specs import ROW, Column, Kind, Table
+from andon.base.working_time import DAY
 from andon.desks.supply.plant.layouts import messages
 from andon.desks.supply.plant.layouts.kinds import KINDS, OWNER
 from andon.desks.supply.plant.layouts.mapping import Layout
@@ -122,7 +123,9 @@ class Records:
         cells = cells.with_columns(**constants)
         cells = cells.select(name for name in cells.columns if name in table.by_name or name in (ROW, OWNER))
         cells = _in_our_words(self._layout, table, _prepared(self._layout, kind, cells))
-        return TextTable(kind, match.sheet.file, cells, headers, match.sheet.separator)
+        return TextTable(
+            kind, match.sheet.file, cells, headers, match.sheet.separator, formats_lost=match.sheet.formats_lost
+        )
 
 
 def _any_filled(positions: Iterable[int]) -> pl.Expr:
@@ -142,11 +145,20 @@ def _prepared(layout: Layout, kind: str, cells: pl.DataFrame) -> pl.DataFrame:
         # Headings and notes stand among an order's lines.
         return cells.filter(pl.col("item").is_not_null() | pl.col("quantity").str.contains("[^0.,]"))
     if kind == "transfers" and {"done", "time"} <= given:
-        day, time = pl.col("done"), pl.col("time").str.replace(r"^.*T|\.\d+$", "")
-        return cells.with_columns(
-            done=pl.when(day.str.contains(":")).then(day).otherwise((day + " " + time).fill_null(day))
-        )
+        return cells.with_columns(done=_at_time(pl.col("done"), pl.col("time")))
     return _shifts(layout, cells) if kind == "calendars" else cells
+
+
+def _at_time(day: pl.Expr, time: pl.Expr) -> pl.Expr:
+    """A date and a time from two columns. A spreadsheet may hold them as a serial number and a share of a day."""
+    serial = day.str.extract(r"^(\d{5})(?:[.,]0+)?$").cast(pl.Int64)
+    share = time.str.replace(",", ".").str.extract(r"^(0\.\d+)").cast(pl.Float64)
+    moment = pl.datetime(1899, 12, 30) + pl.duration(
+        days=serial.fill_null(0), seconds=(share * DAY).round().fill_null(0)
+    )
+    date = pl.when(serial.is_not_null()).then(moment.dt.to_string("%F")).otherwise(day)
+    clock = pl.when(share.is_not_null()).then(moment.dt.to_string("%T")).otherwise(time.str.replace(r"^.*T|\.\d+$", ""))
+    return pl.when(day.str.contains(":")).then(day).otherwise((date + " " + clock).fill_null(day))
 
 
 def _shifts(layout: Layout, cells: pl.DataFrame) -> pl.DataFrame:
