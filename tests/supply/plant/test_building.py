@@ -52,6 +52,7 @@ def test_what_is_outstanding_counts_packs_receipts_and_returns():
             noise,A,0.3,0.30000000000000004,,,2026-02-01""",
         orders="order,item,quantity,shipped,due\nO,A,10,4,2026-02-01\nP,A,10,10,2026-02-01",
         work_orders="work_order,item,quantity,completed,finishes,material_issued\nW,A,10,3,2026-02-01,no",
+        bom="parent,component,quantity\nA,B,1",
     )
     assert plant.purchase_orders.quantity.tolist() == [100, 40]
     assert plant.purchase_orders.supplier.tolist() == [NONE, NONE]
@@ -215,6 +216,50 @@ def test_a_reference_in_another_letter_case_resolves_where_only_one_id_fits():
 def test_a_fault_is_named_once_with_its_fix(tables, fault):
     (found,) = faults(**ORANGE | tables)
     assert fault in found
+
+
+ORDER = "order,item,quantity,due\nO,PUMP-A,1,2026-12-01"
+BOM = "parent,component,quantity\nPUMP-A,SEAL,1\nPUMP-A,GHOST,1"
+
+
+@pytest.mark.parametrize(
+    "tables",
+    [
+        {"orders": ORDER.replace("PUMP-A", "GHOST")},
+        {"orders": ORDER, "bom": BOM, "items": "item,lead_days\nPUMP-A,1"},
+        {"orders": ORDER, "bom": BOM, "items": "item,safety_stock\nSEAL,5"},
+    ],
+)
+def test_an_item_that_one_table_knows_is_named_where_items_are_listed_only_in_part(tables):
+    read = loaded(**tables)
+    assert "GHOST" in read.plant.items.id
+    assert any("GHOST" in line and "spelling" in line for line in read.report.lines())
+
+
+def test_an_unknown_item_is_refused_where_all_the_others_are_listed_or_one_is_a_letter_away():
+    assert "'GHOST' is not a known item" in faults(orders=ORDER, bom=BOM, items="item\nPUMP-A\nSEAL")[0]
+    known = {"bom": BOM, "stock": "item,quantity\nPUMP-A,1"}
+    assert "Did you mean 'PUMP-A'?" in faults(orders=ORDER.replace("PUMP", "PMP"), **known)[0]
+    assert "Did you mean 'PUMP-A'?" in faults(orders=ORDER.replace("PUMP", "PMP"), bom=BOM)[0]
+
+
+def test_a_work_centre_with_no_row_is_one_machine_unless_it_may_be_meant_for_a_listed_one():
+    routings = "item,step,work_center,run_minutes\nA,1,assembly,1\nA,2,paint,1"
+    read = loaded(routings=routings, work_centers="work_center,machines\nassembly,3")
+    assert read.plant.centres.machines.tolist() == [3, 1]
+    assert "With no row in work_centers, paint is taken as one machine." in read.report.lines()
+    assert "'paint' is not in" in faults(routings=routings, work_centers="work_center\nassembly\ncoating")[0]
+    misspelt = routings.replace("paint", "asembly")
+    assert "Did you mean 'assembly'?" in faults(routings=misspelt, work_centers="work_center\nassembly")[0]
+
+
+def test_with_no_setting_the_only_currency_that_needs_no_rate_is_the_plants():
+    offers = "supplier,item,lead_days,currency\nS,A,1,usd"
+    read = loaded(settings="currency,", offers=f"{offers}\nT,A,1,GBP", rates="currency,rate\nGBP,1.3")
+    assert read.plant.currency == "USD"
+    assert any("USD as the plant's currency" in line for line in read.report.lines())
+    assert len(faults(settings="currency,", offers=f"{offers}\nT,A,1,GBP")) == 2
+    assert "has no rate" in faults(settings="currency,", offers=f"{offers}\nT,A,1,")[0]
 
 
 def test_faults_of_headers_cells_and_references_come_all_at_once():

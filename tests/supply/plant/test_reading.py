@@ -35,7 +35,7 @@ def test_the_report_says_what_was_read_left_out_and_assumed(tmp_path):
         "Assumed, for want of a setting: ordering and receiving on any day, no limit on extra spend,"
         " a safety margin of 2 days.",
         "Item Z of stock is in no other table, so check its spelling.",
-        "With no rows of work_centers, saw is taken as one machine.",
+        "With no row in work_centers, saw is taken as one machine.",
         "Supplier S has no row in suppliers, and is taken as approved.",
         "Ignored, as no table has that name: minutes.csv.",
         "In stock.csv, read SKU as item.",

@@ -73,7 +73,9 @@ def _defaults(tables: PlantTables, plant: Plant) -> Iterator[Message]:
     stated = tables.settings.stated
     defaults = {
         "timezone": messages.DEFAULT_ZONE(),
-        "currency": messages.DEFAULT_CURRENCY(),
+        "currency": messages.EVIDENT_CURRENCY(currency=plant.currency)
+        if plant.currency
+        else messages.DEFAULT_CURRENCY(),
         "calendar": messages.DEFAULT_CALENDAR(),
         "expedite_limit": messages.DEFAULT_LIMIT(),
         "safety_margin_days": messages.DEFAULT_MARGIN(days=plant.safety_margin_days),

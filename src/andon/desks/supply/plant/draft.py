@@ -11,6 +11,7 @@ from andon.desks.supply.plant import messages
 from andon.desks.supply.plant.model import NONE
 from andon.desks.supply.plant.register import Register, spell_alike
 from andon.desks.supply.plant.rows import Rows
+from andon.desks.supply.plant.settings import Settings, is_currency_code
 from andon.desks.supply.plant.specs import TABLES
 from andon.desks.supply.plant.tables import PlantTables
 
@@ -24,8 +25,10 @@ _SUPPLIED_BY = ("offers", "purchase_orders", "routings")
 
 class Draft:
     def __init__(self, tables: PlantTables) -> None:
-        self.settings = tables.settings
         self.rows = rows = {name: Rows(spec, tables.table(name)) for name, spec in TABLES.items()}
+        self.settings = tables.settings
+        if not self.settings.currency and (currency := self._evident_currency()):
+            self.settings = Settings({**self.settings.stated, "currency": currency})
         self.fatal: list[Fault] = [
             *tables.fatal,
             *(fault for name in tables.names for fault in tables.table(name).fatal),
@@ -45,7 +48,9 @@ class Draft:
         for table, key in (("items", "item"), ("suppliers", "supplier"), ("work_centers", "work_center")):
             rows[table].refuse_repeats(key)
         self._check_items()
-        self._check_suppliers_and_centres()
+        self._check_centres()
+        self._check_suppliers()
+        self._note_spellings()
         self._rates = self._read_rates()
 
     def item_of(self, table: str, column: str = "item") -> Ints:
@@ -69,6 +74,16 @@ class Draft:
         rows.add(np.isnan(rates), "currency", "has no rate", fix)
         return rates
 
+    def _evident_currency(self) -> str | None:
+        """The only currency in use that needs no converting. An offer that names none may be in another."""
+        rates = self.rows["rates"]
+        named = {
+            code.upper() for name in _SUPPLIED_BY for code in self.rows[name].frame["currency"].drop_nulls().unique()
+        }
+        own = named - {code.upper() for code in rates.texts("currency")[rates.numbers("rate") != 1]}
+        evident = len(own) == 1 and self.rows["offers"].given("currency").all() and is_currency_code(*own)
+        return own.pop() if evident else None
+
     def _read_rates(self) -> dict[str, float]:
         rows, own = self.rows["rates"], self.settings.currency
         rows.frame = rows.frame.with_columns(rows.frame["currency"].str.to_uppercase()) if len(rows) else rows.frame
@@ -84,7 +99,7 @@ class Draft:
 
     def _calendars(self, rows: Rows) -> Ints:
         numbers = self.calendars.resolve(rows, "calendar")
-        self.calendars.refuse_unlisted(rows, "calendar", numbers)
+        self.calendars.refuse(rows, "calendar", self.calendars.unlisted()[numbers], "is not in calendars")
         return np.where(numbers < self.calendars.listed, numbers, NONE)
 
     def _plant_calendar(self) -> int:
@@ -102,34 +117,45 @@ class Draft:
         return NONE
 
     def _check_items(self) -> None:
-        """An item that only one table knows is a fault where something needs it, and is named where nothing does."""
+        """An item that only one table knows is named. It is refused where it is needed and looks like a slip."""
         items = self.items
         if len(items) == items.listed or any(self.rows[table].spoilt for table, _ in _ITEM_COLUMNS):
             return
         cited = {place: items.cited(numbers) for place, numbers in self._item_of.items()}
-        alone = (np.sum(list(cited.values()), axis=0) == 1) & (np.arange(len(items) + 1) >= items.listed)
+        alone = (np.sum(list(cited.values()), axis=0) == 1) & items.unlisted()
+        lists_the_rest = items.listed > 0 and not (items.unlisted() & ~alone).any()
         mangled = items.mangled() if items.listed else np.zeros(len(items) + 1, dtype=bool)
-        known = [text for text, is_alone in zip(items.ids, alone, strict=False) if not is_alone]
+        described = ~alone | cited["bom", "parent"]
+        known = items.texts()[described[:-1]].tolist()
         for (table, column), numbers in self._item_of.items():
-            rows = self.rows[table]
-            needed = table == "orders" or (column == "component" and items.listed > 0)
-            unknown = (alone[numbers] & needed) | mangled[numbers]
-            items.refuse(rows, column, unknown, "is not a known item", known)
+            slips = alone & cited[table, column] & (table == "orders" or (column == "component" and items.listed > 0))
+            if not (lists_the_rest and (table == "orders" or cited[table, column][: items.listed].any())):
+                slips = items.misspelt(slips, known)
+            unknown = (slips | mangled)[numbers]
+            items.refuse(self.rows[table], column, unknown, "is not a known item", known)
             if (strays := alone[numbers] & ~unknown).any() and (items.listed or table != "bom"):
                 names = [items.ids[number] for number in np.unique(numbers[strays])]
                 self.notes.append(messages.STRAY_ITEMS(count=len(names), table=table, items=some(names)))
 
-    def _check_suppliers_and_centres(self) -> None:
-        suppliers, centres = self.suppliers, self.centres
-        if centres.listed:
-            centres.refuse_unlisted(self.rows["routings"], "work_center", self.centre_of)
-        elif centres.ids:
-            self.notes.append(messages.ONE_MACHINE(count=len(centres), centres=some(centres.ids)))
+    def _check_centres(self) -> None:
+        """One with no row is a machine of its own, unless it may be meant for a listed one, such as an idle one."""
+        centres = self.centres
+        slips = centres.unlisted()
+        if centres.cited(self.centre_of)[: centres.listed].all():
+            slips = centres.misspelt(slips, centres.ids[: centres.listed])
+        centres.refuse(self.rows["routings"], "work_center", slips[self.centre_of], "is not in work_centers")
+        if names := [centres.ids[number] for number in np.flatnonzero(centres.unlisted() & ~slips)]:
+            self.notes.append(messages.ONE_MACHINE(count=len(names), centres=some(names)))
+
+    def _check_suppliers(self) -> None:
+        suppliers = self.suppliers
         if unlisted := suppliers.ids[suppliers.listed :]:
             self.notes.append(messages.UNLISTED_SUPPLIERS(count=len(unlisted), suppliers=some(unlisted)))
             mangled = suppliers.mangled()
             for table, numbers in self.supplier_of.items():
                 suppliers.refuse(self.rows[table], "supplier", mangled[numbers], "is not in suppliers")
-        registers = (self.items, suppliers, centres, self.calendars)
+
+    def _note_spellings(self) -> None:
+        registers = (self.items, self.suppliers, self.centres, self.calendars)
         if respelt := [messages.READ_AS(text=a, id=b) for register in registers for a, b in register.respelt.items()]:
             self.notes.append(messages.RESPELT(spellings=some(respelt)))

@@ -39,6 +39,7 @@ UNUSED_CALENDARS = Phrase(
 DEFAULTS = Phrase("supply.read.defaults", "Assumed, for want of a setting: {defaults}.")
 DEFAULT_ZONE = Phrase("supply.read.default_zone", "times in UTC")
 DEFAULT_CURRENCY = Phrase("supply.read.default_currency", "one unnamed currency")
+EVIDENT_CURRENCY = Phrase("supply.read.evident_currency", "{currency} as the plant's currency")
 DEFAULT_CALENDAR = Phrase("supply.read.default_calendar", "ordering and receiving on any day")
 DEFAULT_LIMIT = Phrase("supply.read.default_limit", "no limit on extra spend")
 DEFAULT_MARGIN = Phrase("supply.read.default_margin", "a safety margin of {days} days")
@@ -59,8 +60,8 @@ STRAY_ITEMS = Phrase(
 )
 ONE_MACHINE = Phrase(
     "supply.read.one_machine",
-    "With no rows of work_centers, each work centre is taken as one machine: {centres}.",
-    one="With no rows of work_centers, {centres} is taken as one machine.",
+    "With no row in work_centers, each of these is taken as one machine: {centres}.",
+    one="With no row in work_centers, {centres} is taken as one machine.",
 )
 UNLISTED_SUPPLIERS = Phrase(
     "supply.read.unlisted_suppliers",

@@ -9,12 +9,14 @@ import numpy as np
 import polars as pl
 
 from andon.base.columns import Flags, Ints, Texts
+from andon.base.tables import limits
 from andon.base.tables.specs import name_key, nearest
 from andon.desks.supply.plant.model import NONE
 from andon.desks.supply.plant.rows import Rows
 
 _SEVERAL = -2
 _CANDIDATES = 30
+_A_LETTER_AWAY = 0.88  # PMP-A is that like PUMP-A, and PUMP-B is not
 
 
 class Register:
@@ -90,8 +92,9 @@ class Register:
         if not self.table.spoilt:
             rows.add(unknown, column, problem, fix)
 
-    def refuse_unlisted(self, rows: Rows, column: str, numbers: Ints) -> None:
-        self.refuse(rows, column, numbers >= self.listed, f"is not in {self.table.name}")
+    def unlisted(self) -> Flags:
+        """Whether each id has no row of its own, with a last False that NONE indexes."""
+        return np.append(np.arange(len(self)) >= self.listed, False)
 
     def mangled(self) -> Flags:
         """The unlisted ids that differ from a listed one only in punctuation or leading zeros."""
@@ -99,13 +102,20 @@ class Register:
             [n >= self.listed and _loose(text) in self._by_loose for n, text in enumerate(self.ids)] + [False]
         )
 
-    def _guess(self, text: str, known: Sequence[str]) -> str | None:
+    def misspelt(self, suspects: Flags, known: Sequence[str]) -> Flags:
+        """Of the first suspects, the ids that are about a letter away from a known one."""
+        found = np.zeros(len(suspects), dtype=bool)
+        for number in np.flatnonzero(suspects)[: limits.FAULTS_OF_A_KIND].tolist():
+            found[number] = self._guess(self.ids[number], known, _A_LETTER_AWAY) is not None
+        return found
+
+    def _guess(self, text: str, known: Sequence[str], likeness: float = 0.75) -> str | None:
         if twin := self._by_loose.get(_loose(text)):
             return twin
         if len(known) > _CANDIDATES:
             scored = pl.Series(known).to_frame("id").select("id", _shared_pairs(text).alias("shared"))
             known = scored.top_k(_CANDIDATES, by=["shared", "id"])["id"].to_list()
-        return nearest(text, known)
+        return nearest(text, known, likeness=likeness)
 
     @cached_property
     def _listed_by_fold(self) -> dict[str, int]:

@@ -107,6 +107,10 @@ def settings_of(frame: pl.DataFrame) -> Settings:
     return Settings(dict(zip(frame["setting"].to_list(), frame["value"].to_list(), strict=True)))
 
 
+def is_currency_code(text: str) -> bool:
+    return len(text) == 3 and text.isascii() and text.isalpha()
+
+
 def type_settings(parts: Sequence[TextTable], defaults: Mapping[str, str]) -> TypedTable:
     """A row for each setting that has a sound value. `defaults` fill in where the files are silent."""
     typed = (
@@ -159,8 +163,8 @@ def _spelling(column: Column, text: str, separator: str, conventions: Convention
         return _zone_name(text)
     if column.name == "currency":
         code = {"€": "EUR", "£": "GBP"}.get(text) or name_key(text).upper()
-        sound = len(code) == 3 and code.isascii() and code.isalpha()
-        return code if sound else Fault("is not a currency code", fix="Write three letters, like EUR or USD.")
+        fault = Fault("is not a currency code", fix="Write three letters, like EUR or USD.")
+        return code if is_currency_code(code) else fault
     if column.kind in (Kind.TEXT, Kind.ID):
         return text
     if (column.name == "expedite_limit" and name_key(text) in _NO_LIMIT) or (column.name, text.lower()) == (

@@ -3,11 +3,12 @@
 # Besides plain English, these are the states of Odoo and ERPNext, as stored and as shown.
 STATUSES = {
     "open": "active, confirmed, approved, released, ordered, submitted, acknowledged, firm, issued, placed, booked,"
-    "late, overdue, delayed, backorder, backordered, partial, partly received, partially received, partly shipped,"
-    "partially shipped, part shipped, partly delivered, partially delivered, in transit, in progress, in process,"
-    "progress, started, not started, ready, scheduled, to close, purchase, purchase order, sale, sales order, locked,"
-    "to receive, to receive and bill, to deliver, to deliver and bill, to pay, stock reserved,"
-    "stock partially reserved, offen, bestätigt, bestellung, verkaufsauftrag",
+    "late, overdue, delayed, backorder, backordered, partial, part received, partly received, partially received,"
+    "part shipped, partly shipped, partially shipped, part delivered, partly delivered, partially delivered,"
+    "in transit, in progress, in process, progress, running, started, not started, ready, scheduled, to close,"
+    "purchase, purchase order, sale, sales order, locked, to receive, to receive and bill, to deliver,"
+    "to deliver and bill, to pay, stock reserved, stock partially reserved,"
+    "offen, bestätigt, bestellung, verkaufsauftrag",
     "draft": "rfq, rfq sent, request for quotation, to approve, pending approval, awaiting approval, entwurf",
     "quotation": "quote, quoted, sent, quotation sent, angebot",
     "cancelled": "canceled, cancel, void, voided, rejected, lost, deleted, storniert, abgebrochen",
