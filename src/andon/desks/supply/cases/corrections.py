@@ -17,6 +17,7 @@ from andon.desks.supply.stored.sites import DESK, Site
 from andon.ledger import decisions, people, policy, proposals
 from andon.ledger.context import Context
 from andon.ledger.records import Proposal
+from andon.ledger.transaction import Transaction
 
 # A delivery that is this little behind its forecast teaches nothing.
 _TOLERANCE_SECONDS = HOUR
@@ -33,7 +34,7 @@ def propose_correction(context: Context, id: str, expected_version: int) -> Prop
                 f"The policy is at version {base.version}, not {expected_version}. See `andon supply playbook`.",
                 code="stale_policy",
             )
-        late = [each for each in placed_rows.of_case(tx, case.id) if each.is_purchase and _came_late(site, each)]
+        late = _late_purchases(tx, site, case.id)
         if not late:
             raise ConflictError(
                 f"Case {case.id} has no evidence for a correction: none of its purchases has a receipt that is "
@@ -53,8 +54,16 @@ def correct(context: Context, id: str, expected_version: int) -> None:
     decisions.approve(context, [propose_correction(context, id, expected_version).id])
 
 
-def _came_late(site: Site, placed: Placed) -> bool:
-    return _slip_seconds(site, placed) > _TOLERANCE_SECONDS
+def lessons(tx: Transaction, id: str) -> list[Message]:
+    """What a correction from this case would change, with its evidence."""
+    site = sites.get(tx, records.get(tx, id).sandbox)
+    base = policy.current(tx, DESK, simulated=site.simulated)
+    return _learn(site, _late_purchases(tx, site, id), dict(base.values))[1]
+
+
+def _late_purchases(tx: Transaction, site: Site, id: str) -> list[Placed]:
+    placed = placed_rows.of_case(tx, id)
+    return [each for each in placed if each.is_purchase and _slip_seconds(site, each) > _TOLERANCE_SECONDS]
 
 
 def _slip_seconds(site: Site, placed: Placed) -> float:
