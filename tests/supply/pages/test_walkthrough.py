@@ -1,12 +1,12 @@
 from playwright.sync_api import expect
-from python_calamine import CalamineWorkbook
 
+from andon.base.tables.sheets import read_sheets
 from andon.simulators.company.supply import set_up
 from andon.simulators.erp import SimulatedErp
 from tests.supply.pages.browsing import download, press, row, tab
 
 
-def test_the_reference_case_runs_from_today_to_a_corrected_second_case(site, page):
+def test_the_reference_case_runs_from_today_to_a_corrected_second_case(site, page, tmp_path):
     set_up(site.context)
     page.goto("/")
     press(page, "Start the walkthrough")
@@ -20,11 +20,13 @@ def test_the_reference_case_runs_from_today_to_a_corrected_second_case(site, pag
     expect(row(page, "Economy supplier")).to_contain_text("60.00")
     expect(row(page, "Wait for the deliveries")).to_contain_text("Misses deadlines")
     _, plan = download(page, "Download the plan")
-    with plan.open("rb") as file:
-        purchases = (
-            CalamineWorkbook.from_filelike(file, load_merged_cells=False).get_sheet_by_name("purchases").to_python()
-        )
-    assert purchases[1][:4] == ["economy", "SUP-ECO", "CTRL-01", 6]
+    sheets = read_sheets(plan.rename(tmp_path / "plan.xlsx")).sheets
+    assert next(each for each in sheets if each.name == "purchases").top[1][:4] == (
+        "economy",
+        "SUP-ECO",
+        "CTRL-01",
+        "6",
+    )
     page.get_by_role("link", name="Unvetted broker").click()
     expect(page.get_by_role("button", name="Approve option 2")).to_be_disabled()
     page.get_by_role("link", name="Economy supplier").click()

@@ -1,5 +1,6 @@
 """The list of cases, and the four tabs of one."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import isfinite
 from typing import Any
@@ -54,7 +55,7 @@ class CaseRow:
 class _Due:
     """What approving an option sends now."""
 
-    shown: list[tuple[Words, EffectDetails]]
+    shown: Sequence[tuple[Words, EffectDetails]]
     count: int
     value: Money
 
