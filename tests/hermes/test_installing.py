@@ -18,6 +18,7 @@ CONFIGS = {
     "by hand": '# Mine\nplugins:\n  enabled:\n    - other  # keep\nkey: "${SECRET}"\nmode: off\nname: Thư\n# End\n',
     "on one line": "plugins: {enabled: [other]}\nagent: {max_turns: 9}\n",
     "from Windows": "model:\r\n  default: x\r\nplugins:\r\n  enabled:\r\n    - other\r\n",
+    "indented by four": "model:\n    default: x\nplugins:\n    enabled:\n        - other\n",
     "with no plugins": "model:\n  default: x\n",
 }
 

@@ -1,8 +1,14 @@
 """The Operations tab of Hermes's real dashboard."""
 
+import asyncio
+from types import SimpleNamespace
+
 import httpx
 from playwright.sync_api import expect
+from starlette.applications import Starlette
+from starlette.routing import Mount
 
+from andon.faces.hermes.dashboard import routes
 from tests.hermes.host import DASHBOARD_TOKEN, PASSWORD
 from tests.hermes.proposals import approver, real_proposal, status
 from tests.supply.pages.browsing import download, press, row
@@ -31,6 +37,16 @@ def test_the_api_needs_the_hosts_token_and_that_token_is_no_person(host, andon):
         proxied = {"X-Forwarded-Prefix": "/hermes"}
         signed_in = client.post("/sign-in", data={"name": "Ann", "password": PASSWORD}, headers=proxied)
         assert f"Path=/hermes{API};" in signed_in.headers["set-cookie"]
+
+
+def test_behind_a_dashboard_with_a_login_nothing_is_shown_without_our_sign_in():
+    async def status_of_inbox(**state):
+        dashboard = Starlette(routes=[Mount(API, routes=routes())])
+        dashboard.state = SimpleNamespace(**state)
+        async with httpx.AsyncClient(transport=httpx.ASGITransport(dashboard)) as client:
+            return (await client.get(f"http://hermes.example.com{API}/api/inbox")).status_code
+
+    assert (asyncio.run(status_of_inbox()), asyncio.run(status_of_inbox(auth_required=True))) == (200, 401)
 
 
 def test_the_tab_completes_the_walkthrough_in_the_hosts_theme(host, andon, browser):  # noqa: F811

@@ -1,6 +1,7 @@
 """Our entries in a home's `config.yaml`. The rest of the file, comments included, stays as the user wrote it."""
 
 import os
+import re
 import shutil
 from io import StringIO
 from pathlib import Path
@@ -9,8 +10,9 @@ from typing import Any
 
 from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap
+from ruamel.yaml.constructor import DuplicateKeyError
 from ruamel.yaml.error import YAMLError
-from ruamel.yaml.util import load_yaml_guess_indent
+from ruamel.yaml.representer import RoundTripRepresenter, SafeRepresenter
 
 from andon.base.errors import AndonError
 from andon.faces.hermes.homes import CONFIG_FILE, PLUGIN
@@ -23,16 +25,16 @@ class Config:
     def __init__(self, home: Path) -> None:
         self.path = home / CONFIG_FILE
         self.changed = False
-        self._yaml = YAML()
-        self._yaml.preserve_quotes = True
-        self._yaml.width = 1 << 20
+        reader = YAML()
+        reader.preserve_quotes = True
         try:
             self._text = self.path.read_bytes().decode() if self.path.exists() else ""
-            self._data = self._yaml.load(self._text.replace("\r\n", "\n"))
+            self._data = reader.load(self._text.replace("\r\n", "\n"))
         except (YAMLError, UnicodeError) as error:
             # The parser's own message quotes the file, which holds keys.
             mark = getattr(error, "problem_mark", None)
-            raise self._unusable(f"it is not YAML in UTF-8{f' at line {mark.line + 1}' if mark else ''}") from None
+            problem = "a key is repeated" if isinstance(error, DuplicateKeyError) else "it is not YAML in UTF-8"
+            raise self._unusable(f"{problem} at line {mark.line + 1}" if mark else problem) from None
         self._blank = self._data is None
         if self._blank:
             self._data = CommentedMap()
@@ -68,16 +70,7 @@ class Config:
         written = StringIO()
         if self._blank:
             written.write(self._text.rstrip() and self._text.rstrip() + "\n")  # comments, which the parser drops
-        _, sequence, offset = load_yaml_guess_indent(self._text.replace("\r\n", "\n"))
-        self._yaml.indent(
-            mapping=2, sequence=sequence if offset is not None else 4, offset=2 if offset is None else offset
-        )
-        # Hermes writes `null`, where the library would leave a blank.
-        if ": null" in self._text:
-            self._yaml.representer.add_representer(
-                type(None), lambda representer, _: representer.represent_scalar("tag:yaml.org,2002:null", "null")
-            )
-        self._yaml.dump(self._data, written)
+        _writer(self._text).dump(self._data, written)
         text = written.getvalue()
         _replace(self.path.resolve(), text.replace("\n", "\r\n") if "\r\n" in self._text else text)
 
@@ -113,6 +106,26 @@ class Config:
 
     def _unusable(self, reason: str) -> AndonError:
         return AndonError(f"Andon cannot use {self.path}: {reason}. Mend it and try again.", code="bad_hermes_config")
+
+
+class _WithNulls(RoundTripRepresenter):
+    """Hermes writes `null`, where the library would leave a blank."""
+
+
+_WithNulls.add_representer(type(None), SafeRepresenter.represent_none)
+
+
+def _writer(like: str) -> YAML:
+    """It lays the file out as it was."""
+    writer = YAML()
+    writer.width = 1 << 20
+    if ": null" in like:
+        writer.Representer = _WithNulls
+    nested = re.search(r"^( +)\w", like, re.MULTILINE)
+    listed = re.search(r"^( *)\S.*:\s*\n\1( *)- ", like, re.MULTILINE)
+    dash = len(listed[2]) if listed else 2
+    writer.indent(mapping=len(nested[1]) if nested else 2, sequence=dash + 2, offset=dash)
+    return writer
 
 
 def _replace(path: Path, text: str) -> None:

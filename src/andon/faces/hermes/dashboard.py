@@ -34,7 +34,8 @@ class _ControlRoom:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         # Beyond loopback Hermes asks for a login. That names no person of ours, so they sign in here too.
-        private = scope.get("state", {}).get("session") is not None
+        gated = getattr(getattr(scope.get("app"), "state", None), "auth_required", False)
+        private = bool(gated or scope.get("state", {}).get("session"))
         # A proxy may serve the dashboard under a path, which the sign-in cookie must match.
         proxied = Headers(scope=scope).get("x-forwarded-prefix", "").rstrip("/")
         path = (proxied if re.fullmatch(r"(/[\w.-]+)+", proxied) else "") + scope["path"]
