@@ -64,11 +64,23 @@ def test_a_plan_over_the_limit_is_not_proven():
     assert not proof_of(replace(plant, expedite_limit=59)).holds_for(proof_of(plant).plan)
 
 
-@pytest.mark.parametrize("budget", [Budget(seconds=0), Budget(seconds=None, steps=0)])
-def test_no_budget_gives_no_proof(budget):
+def test_no_time_gives_no_proof():
     plant = plant_of(**ORANGE)
-    proof = prove(plant, build_plan(plant), budget)
+    proof = prove(plant, build_plan(plant), Budget(seconds=0))
     assert (proof.bound, proof.proven) == (Bound((0, 0), 0), False)
+
+
+def test_the_cost_of_each_short_part_is_bounded_with_no_solver():
+    # HOPELESS is left out. The rest need 2 x (4 + 3 - 1) X by the 23rd, 7 more than the stock. LATER can wait for more.
+    plant = plant_from(
+        items="item,lead_days | P,2 | X,",
+        bom="parent,component,quantity | P,X,2",
+        stock="item,quantity | P,1 | X,5",
+        offers=f"{OFFERS} | fast,X,3,13,20,,,",
+        orders=f"{ORDERS} | HOPELESS,P,9,2026-01-06,1, | A,P,4,2026-01-15,1, | B,P,3,2026-01-25,1, "
+        "| LATER,P,8,2026-03-01,1,",
+    )
+    assert proof_of(plant, steps=0).bound == Bound((1,), 20 + 7 * 3)
 
 
 def test_an_order_that_is_late_even_alone_needs_no_solver():

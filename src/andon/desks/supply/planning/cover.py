@@ -157,12 +157,9 @@ class Shortages:
 
 def _rushes(shop: Shop, rush: Lots) -> Iterator[tuple[int, Rush]]:
     offers, pricing, offer = shop.plant.offers, shop.sources.pricing, rush.row
-    price = offers.unit_price[offer]
-    premium = np.maximum(price - pricing.usual_price[rush.item], 0)
-    least, step = (
-        millionths(pricing.round_up(offer, np.zeros(len(offer)))),
-        np.maximum(millionths(pricing.step[offer]), 1),
-    )
+    price, premium = offers.unit_price[offer], pricing.least_premium[offer]
+    least = millionths(pricing.round_up(offer, np.zeros(len(offer))))
+    step = np.maximum(millionths(pricing.step[offer]), 1)
     columns = (premium / UNIT, price / UNIT, rush.time, offers.fee[offer], least, step, rush.quantity, offer)
     return zip(rush.item.tolist(), map(Rush, *(column.tolist() for column in columns)), strict=True)
 

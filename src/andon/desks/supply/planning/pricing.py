@@ -39,6 +39,8 @@ class Pricing:
         dearest_usual = greatest(offers.item[self.usual], offers.unit_price[self.usual], items, -1)
         # For each item: the highest price that is never extra spend. Price breaks lower it for large quantities.
         self.usual_price: Floats = np.where(dearest_usual < 0, cheapest_approved, dearest_usual)
+        # For each offer: the extra spend on a unit, in a purchase too small for any of the usual price breaks.
+        self.least_premium: Floats = np.maximum(offers.unit_price - self.usual_price[offers.item], 0) * ~self.is_usual
 
     def round_up(self, offers: Ints, quantity: Floats) -> Floats:
         """The least that can be bought to get `quantity`."""

@@ -113,8 +113,6 @@ class Network:
         self._purchase_orders = _ByItem(plant.purchase_orders.item, items)
         self._work_orders = _ByItem(plant.work_orders.item, items)
         self._least = pricing.round_up(np.arange(len(offers)), np.zeros(len(offers)))
-        # Against the dearest price break, since small purchases are compared with that.
-        self._premium = np.maximum(offers.unit_price - pricing.usual_price[offers.item], 0) * ~pricing.is_usual
         self._points: dict[int, Point] = {}
 
     def __getitem__(self, point: int) -> Point:
@@ -197,7 +195,7 @@ class Network:
             arrives=float(self._sources.lead_times.soonest[row]),
             until=inf,
             fee=float(offers.fee[row]),
-            premium=float(self._premium[row]),
+            premium=float(self._sources.pricing.least_premium[row]),
             least=max(float(self._least[row]), step),
             step=step,
             most=float(self._sources.pricing.most[row]),

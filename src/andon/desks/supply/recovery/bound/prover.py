@@ -38,6 +38,8 @@ class Prover:
     def run(self) -> None:
         standing, scope = self.standing, self._scope
         scope.judge_alone()
+        if not standing.proven:
+            scope.judge_by_item()
         if standing.proven:
             return
         self._refine(scope.sharing_materials(self._allowance.planning_seconds), ())

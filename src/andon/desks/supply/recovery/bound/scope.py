@@ -10,6 +10,7 @@ from andon.base.columns import Flags, Ints
 from andon.desks.supply.plant.model import NONE
 from andon.desks.supply.recovery.bound.network import NOISE_SECONDS
 from andon.desks.supply.recovery.bound.reach import Reach
+from andon.desks.supply.recovery.bound.shortfalls import least_extra_spend
 from andon.desks.supply.recovery.bound.standing import Standing
 
 # What a model can take in, and still be built and solved in a second.
@@ -37,10 +38,19 @@ class Scope:
                 most = self._reach[int(orders.item[line])].most
                 self._soonest[line] = most.time_of(orders.quantity[line : line + 1])[0] - NOISE_SECONDS
         finally:
-            # A line costs nothing if its order is among those that never ship.
-            score = scoring.score(self._soonest, 0, 0)
-            cost = scoring.late_cost(np.where(np.isin(orders.number, self._never()), orders.due, self._soonest))
-            self._standing.raise_to((*score.firm_late, score.unshipped), cost)
+            self._raise_bound(0)
+
+    def judge_by_item(self) -> None:
+        """A plan in which only the hopeless firm orders are late must pay to keep all the others on time."""
+        on_time = self._scoring.decisive & ~np.isin(self._orders.number, self._hopeless())
+        self._raise_bound(least_extra_spend(self._reach.network.shop, np.flatnonzero(on_time)))
+
+    def _raise_bound(self, extra_spend: float) -> None:
+        orders, scoring = self._orders, self._scoring
+        score = scoring.score(self._soonest, 0, 0)
+        # A line costs nothing if its order is among those that never ship.
+        late_cost = scoring.late_cost(np.where(np.isin(orders.number, self._never()), orders.due, self._soonest))
+        self._standing.raise_to((*score.firm_late, score.unshipped), late_cost + extra_spend)
 
     def sharing_materials(self, seconds: float) -> Ints:
         """The late lines, and by due date those that fall due before all they need can be had at no extra spend."""

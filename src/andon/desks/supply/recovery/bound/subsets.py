@@ -28,7 +28,7 @@ class Subsets:
         self._readiness, count = readiness, len(due)
         self._due, self._cost_per_second, self._penalty = due[:, None], cost_per_second[:, None], penalty[:, None]
         self._bits = (1 << np.arange(count))[:, None]
-        self._alone = np.minimum(readiness.soonest(np.eye(count, dtype=bool)), _NEVER)[:, None]
+        self._alone = np.clip(readiness.soonest(np.eye(count, dtype=bool)), 0, _NEVER)[:, None]
         self._least = np.full(1 << count, np.inf)
         self._least[0] = 0
 
