@@ -4,8 +4,13 @@ import pytest
 
 from andon.desks.supply.planning.balance import Origin
 from andon.desks.supply.planning.pegging import peg
+from andon.desks.supply.planning.plan import Choices
+from andon.desks.supply.planning.planner import build_plan
+from andon.desks.supply.planning.shop import Shop
+from andon.desks.supply.recovery.alternatives import Candidate, as_options
 from andon.desks.supply.recovery.options import Budget
 from andon.desks.supply.recovery.search import recover
+from andon.desks.supply.recovery.usual import plan_as_usual
 from tests.supply.plants import ORANGE, plant_of
 from tests.supply.rules.judging import Options, check, plant
 
@@ -128,3 +133,119 @@ def test_pegging_says_what_serves_each_order():
     parts = pegs.take(model.items.id[pegs.item] == "CTRL-01")
     served = zip(model.orders.order[parts.line], map(Origin, parts.origin), parts.quantity, strict=True)
     assert list(served) == [("WR-104", Origin.STOCK, 4), ("SO-208", Origin.STOCK, 2), ("SO-208", Origin.PURCHASE, 6)]
+
+
+def finished_and_on_order(**tables):
+    """A takes a day and one X. Five X are here, more are 30 days away, and ten A are on order for the 20th."""
+    given = {
+        "items": "item,lead_days | A,1 | X,",
+        "bom": "parent,component,quantity | A,X,1",
+        "stock": "item,quantity | X,5",
+        "offers": "supplier,item,lead_days,unit_price | S,X,30,1",
+        "purchase_orders": "po,item,quantity,promised | PO1,A,10,2026-01-20",
+    }
+    return given | tables
+
+
+def test_an_order_is_built_from_the_parts_at_hand_rather_than_wait_for_an_open_order():
+    # The parts at hand don't cover both orders, but the later one can wait.
+    orders = "order,item,quantity,due | SOON,A,5,2026-01-10 | LATER,A,10,2026-01-25"
+    plan = check(**finished_and_on_order(orders=orders))
+    assert (plan.late, plan.made, plan.bought) == ({}, {"A": 5}, [])
+
+
+def test_nothing_is_built_twice_for_an_order_that_is_late_either_way():
+    plan = check(**finished_and_on_order(orders="order,item,quantity,due | SO,A,6,2026-01-10"))
+    assert (plan.late, plan.made) == ({"SO": ("purchase_order", "PO1")}, {})
+
+
+def test_an_order_that_stock_serves_makes_no_later_one_wait_for_an_open_order():
+    orders = "order,item,quantity,due | FIRST,A,4,2026-01-03 | SOON,A,5,2026-01-10 | LATER,A,10,2026-01-25"
+    plan = check(**finished_and_on_order(stock="item,quantity | X,5 | A,4", orders=orders))
+    assert (set(plan.late), plan.made) == ({"FIRST"}, {"A": 5})
+
+
+def test_a_made_item_is_pulled_in_only_where_that_is_needed():
+    items = [f"A{n}" for n in range(8)]
+    model = plant(
+        items=rows("item,source", [f"{item},make" for item in items]),
+        bom=rows("parent,component,quantity", [f"{item},X,1" for item in items]),
+        offers="supplier,item,lead_days,unit_price | S,X,60,1",
+        purchase_orders=rows(
+            "po,item,quantity,promised,pull_in_to,pull_in_fee", [f"PO{a},{a},1,2026-01-20,2026-01-08,10" for a in items]
+        ),
+        orders=rows("order,item,quantity,due", ["SO,A0,1,2026-01-10", *(f"SO{a},{a},1,2026-01-25" for a in items[1:])]),
+    )
+    options = Options(model, steps=0)
+    assert (options.recommended, figures(options)["pull-in-POA0"]) == ("pull-in-POA0", (10, 0))
+
+
+def test_finished_stock_goes_to_the_higher_priority_on_a_plant_too_large_to_search():
+    others = [f"SO{n},B,1,2026-06-01,2" for n in range(25_000)]
+    model = plant(
+        items="item,lead_days | A,20 | B,1 | X,",
+        bom="parent,component,quantity | A,X,1 | B,X,1",
+        stock="item,quantity | A,5 | X,30000",
+        orders=rows("order,item,quantity,due,priority", ["LOW,A,5,2026-01-08,3", "HIGH,A,5,2026-01-10,1", *others]),
+    )
+    assert model.orders.order[plan_as_usual(model).late].tolist() == ["LOW"]
+
+
+def test_an_option_that_spends_more_to_save_no_more_is_left_out():
+    model = ten_short_parts()
+    shop = Shop(model)
+
+    def rushing(*numbers):
+        offers = [model.offers.id.tolist().index(f"fast{n}") for n in numbers]
+        return build_plan(model, Choices(rush=dict.fromkeys(offers, 1)))
+
+    others = [Candidate("half-spend", rushing(9, 10)), Candidate("low-spend", rushing(1, 2, 3))]
+    options, _ = as_options(shop, rushing(), rushing(*range(1, 11)), others, proven=False)
+    assert [option.id for option in options] == ["wait", "low-spend", "best"]
+
+
+def test_an_offer_is_shown_once_and_none_looks_worse_than_waiting():
+    # Waiting gives the stock to HIGH. A plan with either offer must do the same.
+    options = Options(
+        plant(
+            items="item,lead_days | A,0 | X, | Y,",
+            bom="parent,component,quantity | A,X,1",
+            stock="item,quantity | A,5",
+            offers="offer,supplier,item,lead_days,unit_price,expedite_fee | x,S,X,30,1, | y,S,Y,30,1, "
+            "| slow,F,X,20,1,5 | fast,F,Y,1,1,5",
+            orders="order,item,quantity,due,priority | LOW,A,5,2026-01-08,3 | HIGH,A,5,2026-01-10,1 "
+            "| PART,Y,1,2026-01-10,2",
+        ),
+        steps=20,
+    )
+    late = {name: set(judged.late) for name, judged in options.items()}
+    assert late == {"wait": {"LOW", "PART"}, "slow": {"LOW", "PART"}, "fast": {"LOW"}}
+
+
+@pytest.mark.parametrize(
+    "idle_work",
+    [
+        {"items": "item,safety_stock | A,5 | X, | Y,"},
+        {"work_orders": "work_order,item,quantity,finishes,material_issued | WO,A,5,2026-01-09,no"},
+    ],
+)
+def test_nothing_is_rushed_for_work_that_no_order_needs(idle_work):
+    model = plant(
+        bom="parent,component,quantity | A,X,1",
+        offers="offer,supplier,item,lead_days,unit_price | x,S,X,40,1 | fast-x,F,X,1,2 | y,S,Y,40,1 | fast-y,F,Y,1,2",
+        orders="order,item,quantity,due | SO,Y,3,2026-01-10",
+        **idle_work,
+    )
+    best = Options(model, steps=0).best
+    assert (best.plan.extra_spend, best.late, best.made) == (3, {}, {"A": 5})
+
+
+@pytest.mark.parametrize(
+    ("column", "days", "words"), [("lead_working_days", 7, "takes 7 working days:"), ("lead_days", 1, "is 1 day:")]
+)
+def test_a_cause_gives_the_lead_time_as_the_offer_states_it(column, days, words):
+    plan = check(
+        offers=f"supplier,item,{column},unit_price | S,X,{days},1",
+        orders="order,item,quantity,due | SO,X,1,2026-01-05T12:00",
+    )
+    assert words in str(plan.causes["SO"].message)

@@ -1,6 +1,8 @@
 """Shares out the bought parts, and finds how soon each job could end if machines were never busy."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -9,8 +11,11 @@ from andon.desks.supply.planning.balance import Balance, Demand, Lots, Origin, b
 from andon.desks.supply.planning.netting import Goals, Needs, Netting, goals_of, net
 from andon.desks.supply.planning.plan import Choices
 from andon.desks.supply.planning.shop import Shop
+from andon.desks.supply.planning.sources import PATIENCE_SECONDS
 from andon.desks.supply.planning.triage import postponements
 from andon.desks.supply.plant.model import NONE
+
+_TRIES_OF_SECOND_JOBS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +25,7 @@ class Allotment:
     latest: Floats  # for each job, after postponements
     earliest: Floats  # for each job; infinite where something that it needs never comes
     balance: Balance  # of the netting's needs for bought parts, which are put in its order
+    kept_waiting: Ints  # goals with a job that an open order of a made item holds past its latest start
 
 
 def allot(shop: Shop, choices: Choices, existing: Lots, purchasable: Lots) -> tuple[Allotment, list[Allotment]]:
@@ -32,14 +38,15 @@ def allot(shop: Shop, choices: Choices, existing: Lots, purchasable: Lots) -> tu
         batch_seconds = np.where(shop.routes.setup_seconds[:-1] > 0, choices.batch_seconds, 0.0)
 
     failed: list[Allotment] = []
+    attempt = partial(_attempt, shop, placed=placed, existing=existing, purchasable=purchasable, batches=batch_seconds)
     while True:
-        allotment = _attempt(shop, goals, placed, existing, purchasable, batch_seconds)
+        allotment = attempt(goals)
         if not (stuck := _stuck(shop, allotment)).any():
-            return allotment, failed
+            return _with_second_jobs(shop, allotment, attempt), failed
         if not failed:
             # One may be stuck only through another, or a batch. Those that fail when served last do not ship.
             last = replace(goals, turn=np.where(stuck, shop.last_turn, goals.turn))
-            allotment = _attempt(shop, last, placed & ~stuck, existing, purchasable, batch_seconds * 0)
+            allotment = attempt(last, placed=placed & ~stuck, batches=batch_seconds * 0)
             stuck = _stuck(shop, allotment)
         failed.append(allotment)
         goals = replace(goals, turn=np.where(stuck, np.inf, goals.turn))
@@ -51,10 +58,29 @@ def _stuck(shop: Shop, allotment: Allotment) -> Flags:
     return stuck
 
 
-def _attempt(
-    shop: Shop, goals: Goals, placed: Flags, existing: Lots, purchasable: Lots, batch_seconds: Floats
-) -> Allotment:
-    netting = net(shop, goals, existing, purchasable, batch_seconds)
+def _with_second_jobs(shop: Shop, patient: Allotment, attempt: Callable[[Goals], Allotment]) -> Allotment:
+    """Netting waits for an open order unless a new job is sure of its parts. Late lines try such a job all the same."""
+    scoring, goals, lines = shop.scoring, patient.goals, len(shop.plant.orders)
+    waited = patient.earliest[:lines]
+    impatient = np.zeros(len(goals), dtype=bool)
+    impatient[patient.kept_waiting] = True
+    impatient &= np.append(scoring.is_late(waited), False)[goals.line]
+    for _ in range(_TRIES_OF_SECOND_JOBS):
+        if not impatient.any():
+            break
+        allotment = attempt(replace(goals, impatient=impatient.copy()))
+        ships = allotment.earliest[:lines]
+        patience = np.where(scoring.cost_per_second > 0, 0, PATIENCE_SECONDS)
+        gains = ~scoring.is_late(ships) | (ships + patience < waited)
+        in_vain = np.flatnonzero(impatient[:lines] & ~gains)
+        if not (len(in_vain) or _stuck(shop, allotment).any()):
+            return allotment if scoring.score(ships, 0, 0) < scoring.score(waited, 0, 0) else patient
+        impatient[in_vain] = False
+    return patient
+
+
+def _attempt(shop: Shop, goals: Goals, placed: Flags, existing: Lots, purchasable: Lots, batches: Floats) -> Allotment:
+    netting = net(shop, goals, existing, purchasable, batches)
     work, links, lots = netting.work, Links(netting), existing.join(purchasable)
     latest = work.latest
     bought, balance = _in_turn(shop, netting.bought, latest - work.seconds, lots)
@@ -65,7 +91,8 @@ def _attempt(
         latest = links.latest(goals.turn + np.minimum(delays, shop.last_turn + 1e9 - shop.plant.now))
         bought, balance = _in_turn(shop, bought, latest - work.seconds, lots)
     material = greatest(bought.job, balance.available(), len(work), shop.plant.now)
-    return Allotment(goals, replace(netting, bought=bought), latest, links.earliest(material), balance)
+    kept_waiting = work.goal[links.kept_waiting(work.latest, shop.plant.now)]
+    return Allotment(goals, replace(netting, bought=bought), latest, links.earliest(material), balance, kept_waiting)
 
 
 def _in_turn(shop: Shop, needs: Needs, starts: Floats, lots: Lots) -> tuple[Needs, Balance]:
@@ -88,6 +115,12 @@ class Links:
         self.by_level: list[tuple[slice, Ints, Ints]] = list(
             zip(netting.levels[1:], np.split(child, bounds), np.split(user, bounds), strict=True)
         )
+
+    def kept_waiting(self, latest: Floats, now: float) -> Ints:
+        """The jobs that take an open order which comes after their latest start."""
+        start = np.maximum(latest - self._netting.work.seconds, now)
+        jobs: Ints = self._waiting[self._waits_until > start[self._waiting]]
+        return jobs
 
     def latest(self, turns: Floats) -> Floats:
         work = self._netting.work

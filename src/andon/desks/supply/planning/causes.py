@@ -1,5 +1,7 @@
 """Names what holds up each late order, by following its critical path down from the shipment."""
 
+from datetime import datetime
+
 import numpy as np
 
 from andon.base.columns import Ints, best_in_group, group_edges
@@ -97,9 +99,16 @@ class _Namer:
                 order=self._open_order(slipped), supplier=supplier, arrives=plant.moment(arrives)
             )
             return CauseKind.PURCHASE_ORDER, plant.purchase_orders.po[slipped], message
-        days = round(float(arrives - plant.now) / DAY, 1)
-        message = messages.LEAD_TIME(item=name, supplier=supplier, days=days, arrives=plant.moment(arrives))
-        return CauseKind.LEAD_TIME, supplier, message
+        return CauseKind.LEAD_TIME, supplier, self._lead_time(row, name, supplier, plant.moment(arrives))
+
+    def _lead_time(self, offer: int, item: str, supplier: str, arrives: datetime) -> Message:
+        """In the offer's own terms, unless a what-if has added elapsed days to working ones."""
+        offers = self._plant.offers
+        seconds, working_days = float(offers.lead_seconds[offer]), float(offers.lead_working_days[offer])
+        if working_days and not seconds:
+            return messages.WORKING_LEAD_TIME(item=item, supplier=supplier, count=working_days, arrives=arrives)
+        days = round((arrives.timestamp() - self._plant.now if working_days else seconds) / DAY, 1)
+        return messages.LEAD_TIME(item=item, supplier=supplier, days=days, count=days, arrives=arrives)
 
     def _would_have_come(self, item: int, arrives: float) -> int:
         """The first open order that was promised before `arrives` and now comes no sooner."""
@@ -142,7 +151,7 @@ class _Namer:
             hours = round(float(stages.fixed_seconds[stage] + stages.unit_seconds[stage] * units) / HOUR, 1)
             return CauseKind.PRODUCTION_TIME, centre, messages.LONG_RUN(centre=centre, item=item, hours=hours)
         if step == NONE:
-            return CauseKind.PRODUCTION_TIME, item, messages.LONG_MAKE(item=item, days=days)
+            return CauseKind.PRODUCTION_TIME, item, messages.LONG_MAKE(item=item, days=days, count=days)
         label = plant.steps.step[step]
         if not stages.listed[stage]:
             return (
@@ -154,5 +163,5 @@ class _Namer:
         return (
             CauseKind.LEAD_TIME,
             supplier,
-            messages.SUBCONTRACTED(supplier=supplier, step=label, item=item, days=days),
+            messages.SUBCONTRACTED(supplier=supplier, step=label, item=item, days=days, count=days),
         )

@@ -7,9 +7,9 @@ from functools import cached_property
 
 import numpy as np
 
-from andon.base.columns import Flags, Floats, greatest
+from andon.base.columns import Flags, Floats, Ints, greatest
 from andon.desks.supply.planning.allotment import allot
-from andon.desks.supply.planning.balance import UNIT, Balance, Lots
+from andon.desks.supply.planning.balance import UNIT, Balance, Lots, Origin
 from andon.desks.supply.planning.buying import TimedNeeds
 from andon.desks.supply.planning.cover import Shortages
 from andon.desks.supply.planning.dispatch import Dispatcher, Schedule
@@ -65,6 +65,8 @@ class Draft:
         shop, deadline = self.shop, self.allotment.goals.due.copy()
         ships = np.where(np.isinf(self.soonest), 0, self.soonest)
         ships += self._wait_for_open_orders(shop.scoring.is_late(ships) & shop.scoring.firm)
+        if len(deadline) > len(ships) and (len(self.rush) or self.choices.pull_ins):
+            deadline[len(ships) :] = np.maximum(deadline, self._ends_unrushed())[len(ships) :]
         waiting = list(self.choices.wait_until)
         ships[waiting] = np.maximum(ships[waiting], np.floor(list(self.choices.wait_until.values())))
         deadline[: len(ships)] = np.maximum(deadline[: len(ships)], ships)
@@ -73,15 +75,23 @@ class Draft:
     def _wait_for_open_orders(self, late: Flags) -> Floats:
         if not late.any():
             return np.zeros(len(late))
-        bought = self.network.bought
-        rows = np.flatnonzero(np.append(late, False)[self.allotment.goals.line[self.task_goal[bought.task]]])
-        ordered = Balance(self.allotment.balance.demand, self.existing.join(self.rush))
-        wait = (
-            ordered.lots.time[np.searchsorted(ordered.ends, np.cumsum(bought.quantity)[rows])]
-            - self.early.start[bought.task[rows]]
-        )
+        goal, wait = self._waits(np.append(late, False)[self.allotment.goals.line], self.existing.join(self.rush))
         worth_it = wait <= PATIENCE_SECONDS
-        return greatest(self.task_goal[bought.task[rows[worth_it]]], wait[worth_it], len(late), 0)
+        return greatest(goal[worth_it], wait[worth_it], len(late), 0)
+
+    def _ends_unrushed(self) -> Floats:
+        """For safety stock and released work, which are worth no extra spend: when they could end without any."""
+        sources, goals = self.shop.sources, self.allotment.goals
+        goal, wait = self._waits(goals.line == NONE, sources.existing(()).join(sources.usual))
+        wait = greatest(goal, np.where(np.isinf(wait), 0, wait), len(goals), 0)
+        return np.where(wait > 0, greatest(self.task_goal, self.early.end, len(goals), 0) + wait, 0)
+
+    def _waits(self, goals: Flags, lots: Lots) -> tuple[Ints, Floats]:
+        """For each bought part that these goals take: the goal, and how much later it starts with only these lots."""
+        bought, balance = self.network.bought, Balance(self.allotment.balance.demand, lots)
+        rows = np.flatnonzero(goals[self.task_goal[bought.task]])
+        arrives = balance.lots.time[np.searchsorted(balance.ends, np.cumsum(bought.quantity)[rows])]
+        return self.task_goal[bought.task[rows]], arrives - self.early.start[bought.task[rows]]
 
     @cached_property
     def latest_start(self) -> Floats:
@@ -135,6 +145,17 @@ class Draft:
                 quantity[offer] = bought
         rush = replace(self.rush, quantity=quantity[self.rush.row])
         return rush.take(rush.quantity > 0), frozenset(sources.pulled_lines(pull_ins).tolist())
+
+    @cached_property
+    def idle_pull_ins(self) -> frozenset[int]:
+        """Those of made items that no deadline needs. They are paid for, so a draft without them may be better."""
+        sources, network, item = self.shop.sources, self.network, self.shop.plant.purchase_orders.item
+        if not (pulled := {line for line in self.used[1] if self.shop.routes.made[item[line]]}):
+            return frozenset()
+        on_order = network.waited_for.origin == Origin.PURCHASE_ORDER
+        lines, start = network.waited_for.row[on_order], self.latest_start[network.waiting[on_order]]
+        needed = lines[start < sources.receipts[lines]]
+        return frozenset(pulled.difference(sources.pulled_lines(needed.tolist()).tolist()))
 
     @cached_property
     def extra_spend(self) -> float:

@@ -17,14 +17,26 @@ REPLACED = Phrase(
 LEAD_TIME = Phrase(
     "supply.cause.lead_time",
     "{item} is short, and the lead time of {supplier} is {days} days: bought now, it arrives on {arrives}.",
+    one="{item} is short, and the lead time of {supplier} is {days} day: bought now, it arrives on {arrives}.",
+)
+WORKING_LEAD_TIME = Phrase(
+    "supply.cause.working_lead_time",
+    "{item} is short, and {supplier} takes {count} working days: bought now, it arrives on {arrives}.",
+    one="{item} is short, and {supplier} takes {count} working day: bought now, it arrives on {arrives}.",
 )
 WORK_ORDER = Phrase("supply.cause.work_order", "Work order {work_order} finishes {item} only on {finishes}.")
 BUSY = Phrase("supply.cause.busy", "Work centre {centre} is busy: {item} waits {hours} hours for it.")
 LONG_RUN = Phrase("supply.cause.long_run", "Work centre {centre} needs {hours} working hours to make {item}.")
-LONG_MAKE = Phrase("supply.cause.long_make", "The lead time to make {item} is {days} days.")
+LONG_MAKE = Phrase(
+    "supply.cause.long_make",
+    "The lead time to make {item} is {days} days.",
+    one="The lead time to make {item} is {days} day.",
+)
 LONG_WAIT = Phrase("supply.cause.long_wait", "{item} has to wait {hours} hours after step {step}.")
 SUBCONTRACTED = Phrase(
-    "supply.cause.subcontracted", "The lead time of {supplier} for step {step} of {item} is {days} days."
+    "supply.cause.subcontracted",
+    "The lead time of {supplier} for step {step} of {item} is {days} days.",
+    one="The lead time of {supplier} for step {step} of {item} is {days} day.",
 )
 PAST_DUE = Phrase("supply.cause.past_due", "It was already past due, and can ship at once.")
 

@@ -24,6 +24,7 @@ class Goals(Columns):
     due: Floats
     line: Ints
     work_order: Ints
+    impatient: Flags  # it has new jobs, rather than wait past its time for open orders of made items
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -74,6 +75,7 @@ def goals_of(shop: Shop, turn: dict[int, float]) -> Goals:
         np.concatenate([np.floor(orders.due), last, finishes]),
         np.concatenate([lines, np.full(len(refill) + len(unissued), NONE)]),
         np.concatenate([np.full(len(lines) + len(refill), NONE), unissued]),
+        np.zeros(len(lines) + len(refill) + len(unissued), dtype=bool),
     )
 
 
@@ -135,8 +137,9 @@ class _Rules:
         order = np.argsort(by_item_and_time(needs.item, time), kind="stable")
         needs, time = needs.take(order), time[order]
         demand = Demand(needs.item, needs.quantity, len(shop.plant.items))
-        waits_until = self._waits_until(needs, time, work.goal[needs.job])
-        short = demand.running_peak(Balance(demand, self.on_hand).shortfall(waits_until))
+        on_hand = Balance(demand, self.on_hand)
+        waits_until = self._waits_until(on_hand, time, work.goal[needs.job])
+        short = demand.running_peak(on_hand.shortfall(waits_until))
 
         # Released work is made in any case, so it covers the first of the shortfall.
         released = released[np.argsort(by_item_and_time(goals.item[released], goals.turn[released]), kind="stable")]
@@ -157,18 +160,20 @@ class _Rules:
         queue = Balance(demand, self.on_hand.join(made))
         return self._jobs(work, needs, time, queue, made, released, batched), needs, queue
 
-    def _waits_until(self, needs: Needs, time: Floats, goal: Ints) -> Floats:
+    def _waits_until(self, on_hand: Balance, time: Floats, goal: Ints) -> Floats:
         """Until when each need waits for an open order, since a second job would not save it."""
-        shop, goals = self.shop, self.goals
+        shop, goals, needs = self.shop, self.goals, on_hand.demand
         if self.can_start is None:
-            return np.full(len(needs), shop.plant.now)
+            return np.full(len(time), shop.plant.now)
         needed = time + np.maximum(goals.due - goals.turn, 0)[goal]
         anew = self.can_start[needs.item] + shop.routes.seconds(needs.item, needs.quantity / UNIT)
         firm = np.append(shop.scoring.firm, True)[goals.line[goal]]
-        until = np.minimum(np.where(anew <= needed, needed, anew + PATIENCE_SECONDS * firm), shop.last_turn)
+        patience_ends = np.minimum(anew + PATIENCE_SECONDS * firm, np.maximum(on_hand.available(), needed))
+        until = np.where((anew <= needed) | goals.impatient[goal], needed, patience_ends)
+        until = np.clip(until, shop.plant.now, shop.last_turn)
         # A need cannot be served before the one ahead of it in the queue.
         keys = np.maximum.accumulate(by_item_and_time(needs.item, until))
-        return (keys - by_item_and_time(needs.item, np.zeros(len(needs)))).astype(float)
+        return (keys - by_item_and_time(needs.item, np.zeros(len(time)))).astype(float)
 
     def _lots(self, item: Ints, more: Ints, time: Floats, goal: Ints) -> tuple[Ints, Ints, Floats]:
         """Groups the shortfalls into jobs: each one's first need, its quantity, and the time that its needs span."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from andon.base.columns import Columns, Flags, Floats, Ints, greatest, group_edges, total
+from andon.base.columns import Columns, Flags, Floats, Ints, group_edges, total
 from andon.desks.supply.planning.clocks import Clocks
 from andon.desks.supply.plant.model import NONE, Plant, Source
 
@@ -47,9 +47,6 @@ class Routes:
         self.unit_seconds = total(stages.item, stages.unit_seconds * self.stretch, count)
         on_machine = stages.centre != NONE
         self.setup_seconds = total(stages.item, stages.fixed_seconds * self.stretch * on_machine, count)
-        machines = greatest(stages.item, np.append(plant.centres.machines, 0.0)[stages.centre], count, 0)
-        # Cutting a job of such an item into lots shortens it: machines share them, or steps overlap.
-        self.overlaps: Flags = (machines > 1) | (total(stages.item, stages.unit_seconds > 0, count) > 1)
 
     def seconds(self, item: Ints, units: Floats) -> Floats:
         return np.ceil(self.fixed_seconds.take(item) + self.unit_seconds.take(item) * units)

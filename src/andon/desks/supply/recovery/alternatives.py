@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import count
+from itertools import chain, count
 
 import numpy as np
 
@@ -59,8 +59,18 @@ def single_ways(trials: Trials, eager: Draft, effort: Effort) -> Iterator[Candid
     if len(singles) > _FEW_WAYS or effort.share_of(len(singles)) > 0.25:
         return
     for name, arrives, choices in singles:
-        draft = Draft(shop, choices)
-        yield Candidate(name, _entered(trials, draft), messages.NO_HELP(way=name, arrives=plant.moment(arrives)))
+        note = messages.NO_HELP(way=name, arrives=plant.moment(arrives))
+        yield Candidate(name, _entered(trials, _with_only(trials.first, choices)), note)
+
+
+def _with_only(wait: Draft, way: Choices) -> Draft:
+    """Waiting may have its own sequence, without which the way could look worse than doing nothing."""
+    draft = Draft(wait.shop, way)
+    if wait.choices != Choices():
+        in_sequence = Draft(wait.shop, replace(wait.choices, rush=way.rush, pull_ins=way.pull_ins))
+        draft = min(draft, in_sequence, key=lambda draft: draft.score)
+    rush, pull_ins = draft.used
+    return draft if len(rush) or pull_ins else wait
 
 
 def trade_offs(trials: Trials, eager: Draft, effort: Effort) -> Iterator[Candidate]:
@@ -103,10 +113,13 @@ def _late_count(draft: Draft) -> int:
 def as_options(
     shop: Shop, wait: Plan, best: Plan, others: Sequence[Candidate], proven: bool
 ) -> tuple[list[Option], str]:
-    """Waiting first, then by extra spend. Plans that come to the same are shown once."""
+    """Waiting first, then by extra spend. Plans that come to the same are shown once, and pointless ones never."""
     options = [_option(shop, WAIT, Candidate(WAIT, wait))]
     seen = {_signature(wait): WAIT}
-    for candidate in (Candidate("best" if best.extra_spend else "resequence", best), *others):
+    candidates = [Candidate("best" if best.extra_spend else "resequence", best), *others]
+    for candidate in candidates:
+        if _is_pointless(shop, candidate, [wait, *(other.plan for other in candidates)], best):
+            continue
         signature = _signature(candidate.plan)
         unused = candidate.note and not (candidate.plan.choices.rush or candidate.plan.choices.pull_ins)
         if unused or signature not in seen:
@@ -120,6 +133,33 @@ def as_options(
     return [options[0], *sorted(options[1:], key=lambda option: option.plan.extra_spend)], recommended
 
 
+def _is_pointless(shop: Shop, candidate: Candidate, plans: Sequence[Plan], best: Plan) -> bool:
+    """Whether another plan is better on some count and worse on none. A way alone yields only to the same way."""
+    plan = candidate.plan
+    if plan is best or (candidate.note and not any(_ways(plan))):
+        return False
+    if candidate.note:
+        return _ways(plan) == _ways(best) and best.score < plan.score
+    approved = [other for other in plans if shop.sources.pricing.approved[list(other.choices.rush)].all()]
+    return any(
+        _no_worse(other, plan) and (other.score < plan.score or not _no_worse(plan, other)) for other in approved
+    )
+
+
+def _ways(plan: Plan) -> tuple[frozenset[int], frozenset[int]]:
+    return frozenset(plan.choices.rush), plan.choices.pull_ins
+
+
+def _no_worse(plan: Plan, other: Plan) -> bool:
+    return (
+        plan.score.firm_late <= other.score.firm_late
+        and plan.score.unshipped <= other.score.unshipped
+        and plan.orders_late <= other.orders_late
+        and plan.extra_spend <= other.extra_spend
+        and plan.late_cost <= other.late_cost
+    )
+
+
 def _signature(plan: Plan) -> tuple[object, ...]:
     return plan.score, tuple(sorted(plan.choices.rush.items())), plan.choices.pull_ins
 
@@ -131,7 +171,8 @@ def _free_id(shop: Shop, candidate: Candidate, options: Sequence[Option]) -> str
     elif not used.rush and len(pulled := set(shop.plant.purchase_orders.po[list(used.pull_ins)])) == 1:
         name = f"pull-in-{pulled.pop()}"
     name, taken = name[:120], {option.id for option in options}
-    return name if name not in taken else next(other for n in count(2) if (other := f"{name}-{n}") not in taken)
+    numbered = (f"{name}-{number}" for number in count(2))
+    return next(id for id in chain([name, candidate.name[:120]], numbered) if id not in taken)
 
 
 def _option(shop: Shop, id: str, candidate: Candidate) -> Option:

@@ -9,4 +9,6 @@ OVER_LIMIT = Phrase("supply.option.over_limit", "Its extra spend of {spend} is o
 ORDER_LATE = Phrase("supply.option.order_late", "{order} is late: it ships on {ships} and is due on {due}.")
 ORDER_NEVER = Phrase("supply.option.order_never", "{order} cannot ship. {cause}")
 MORE_LATE = Phrase("supply.option.more_late", "{count} more orders are late.", one="One more order is late.")
-NO_HELP = Phrase("supply.option.no_help", "{way} would arrive on {arrives}, which helps no order, so it is not used.")
+NO_HELP = Phrase(
+    "supply.option.no_help", "{way} would arrive on {arrives}, and by itself helps no order, so it is not used."
+)

@@ -1,6 +1,6 @@
 """Builds the drafts that a search asks for, and keeps the best."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -39,6 +39,8 @@ class Trials:
         draft = Draft(self.shop, choices)
         if self.shop.scoring.score(draft.soonest, 0, 0) <= self.score:
             self.offer(draft, within(draft, spend_limit(self.shop)))
+            if draft.idle_pull_ins:
+                self.run(replace(choices, pull_ins=choices.pull_ins - draft.idle_pull_ins))
         return draft
 
     def offer(self, eager: Draft, thrifty: Draft) -> None:

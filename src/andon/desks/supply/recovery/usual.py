@@ -8,6 +8,7 @@ from andon.desks.supply.planning.plan import Choices, Plan
 from andon.desks.supply.planning.planner import finish
 from andon.desks.supply.planning.shop import Shop
 from andon.desks.supply.plant.model import Plant
+from andon.desks.supply.recovery.finished_stock import turns_by_priority
 
 # It gets as many steps of search as fit in this many tasks, so that it is quick and always the same.
 _TASKS_IN_ALL, _TASKS_FOR_A_STEP = 50_000, 700
@@ -20,6 +21,8 @@ def plan_as_usual(plant: Plant) -> Plan:
 
 def draft_as_usual(shop: Shop) -> Draft:
     first = Draft(shop, Choices())
+    if turns := turns_by_priority(first):
+        first = _if_it_saves(Draft(shop, Choices(turn=turns)), first)
     late = shop.scoring.is_late(first.soonest)
     steps = _TASKS_IN_ALL // (len(first.network.tasks) + _TASKS_FOR_A_STEP)
     # Left alone, an overload makes nearly every order late, whatever its priority.
@@ -33,6 +36,9 @@ def draft_as_usual(shop: Shop) -> Draft:
     trials = Trials(first)
     for _ in islice(improvements(trials, first), steps):
         pass
-    # More lots and another sequence are not worth it for orders that stay late and cost no less.
-    saves = replace(trials.score, late_days=0) < replace(first.score, late_days=0)
-    return trials.best.thrifty if saves else first
+    return _if_it_saves(trials.best.thrifty, first)
+
+
+def _if_it_saves(changed: Draft, plain: Draft) -> Draft:
+    """More lots and another sequence are not worth it for orders that stay late and cost no less."""
+    return changed if replace(changed.score, late_days=0) < replace(plain.score, late_days=0) else plain
