@@ -5,7 +5,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from andon.base.columns import Columns, Floats, Ints, group_edges, spread
+from andon.base.columns import Columns, Floats, Ints, group_edges, spread, starts_run
 from andon.base.errors import AndonError
 from andon.desks.supply.plant.model import NONE
 
@@ -73,6 +73,10 @@ class Demand:
         """For each need, the highest of `amounts` so far for its item, and at least 0."""
         base = self.base.take(self.item)
         return np.maximum.accumulate(base + np.maximum(amounts, 0)) - base
+
+    def rises(self, peaks: Ints) -> Ints:
+        """What each need adds to a `running_peak`."""
+        return np.where(starts_run(self.item), peaks, np.diff(peaks, prepend=0))
 
     def peak(self, amounts: Ints) -> Ints:
         """For each item, the highest of `amounts`, and at least 0."""

@@ -70,45 +70,52 @@ def buy(shop: Shop, needs: TimedNeeds, least: Lots, safe_start: Floats) -> tuple
     lots = replace(lots, time=sources.lead_times.arrival(lots.row, ordered))
     units = lots.quantity / UNIT
     extra = sources.pricing.extra_spend(lots.row, units)
-    return Purchases(lots.row, units, ordered, lots.time, units * offers.unit_price[lots.row], extra), existing.join(
-        lots
-    )
+    purchases = Purchases(lots.row, units, ordered, lots.time, units * offers.unit_price[lots.row], extra)
+    return purchases, existing.join(lots)
+
+
+class _Requirement:
+    """What the usual offers must bring beyond some lots. Arrays are by item, unless they say otherwise."""
+
+    def __init__(self, shop: Shop, needs: TimedNeeds, lots: Lots) -> None:
+        demand, usual, count = needs.demand, shop.sources.usual, len(shop.plant.items)
+        self.soonest, self.most = np.full(count, shop.plant.now), np.zeros(count, dtype=np.int64)
+        self.soonest[usual.item], self.most[usual.item] = usual.time, usual.quantity
+        self.time: Floats = np.maximum(needs.time, self.soonest[demand.item])  # by need
+        queue = Balance(demand, lots)
+        short = queue.shortfall(self.time)
+        self.in_all: Ints = np.minimum(demand.peak(short), self.most)
+
+        # Safety stock brings purchases forward, but adds nothing to the total, so it causes no second order either.
+        item, below_safety = demand.item[needs.task == NONE], np.zeros(count, dtype=np.int64)
+        below_safety[item] = demand.base[item] + shop.safety_stock[item] - queue.arrived(item, self.soonest[item])
+        self.at_once: Ints = np.clip(below_safety, 0, self.in_all)
+        wanted = np.minimum(short + shop.safety_stock[demand.item] * (needs.task != NONE), self.in_all[demand.item])
+        wanted = demand.running_peak(np.maximum(wanted, self.at_once[demand.item]))
+        # By need: how far along the demand's axis the purchases must reach by its time.
+        self.reach: Ints = demand.base[demand.item] + wanted
 
 
 def _usual_purchases(shop: Shop, needs: TimedNeeds, lots: Lots, wanted_by: Floats) -> Lots:
     """Each round places the next purchase of every item at once, since what is left of one shapes the next."""
-    demand, usual, count = needs.demand, shop.sources.usual, len(shop.plant.items)
-    soonest, most = np.full(count, shop.plant.now), np.zeros(count, dtype=np.int64)
-    soonest[usual.item], most[usual.item] = usual.time, usual.quantity
-    time = np.maximum(needs.time, soonest[demand.item])
-    queue = Balance(demand, lots)
-    short = queue.shortfall(time)
-    in_all = np.minimum(demand.peak(short), most)
-
-    # Safety stock brings purchases forward, but adds nothing to the total, so it causes no second order either.
-    guarded = np.flatnonzero(needs.task == NONE)
-    at_once = np.zeros(count, dtype=np.int64)
-    item = demand.item[guarded]
-    at_once[item] = demand.base[item] + shop.safety_stock[item] - queue.arrived(item, soonest[item])
-    at_once = np.clip(at_once, 0, in_all)
-    wanted = np.minimum(short + shop.safety_stock[demand.item] * (needs.task != NONE), in_all[demand.item])
-    reach = demand.base[demand.item] + demand.running_peak(np.maximum(wanted, at_once[demand.item]))
-    keys = by_item_and_time(demand.item, time)
-
-    bought, rounds = np.zeros(count, dtype=np.int64), [usual.take(np.zeros(0, dtype=np.int64))]
-    item = np.flatnonzero(in_all)
+    demand, required = needs.demand, _Requirement(shop, needs, lots)
+    keys = by_item_and_time(demand.item, required.time)
+    bought = np.zeros(len(shop.plant.items), dtype=np.int64)
+    rounds = [shop.sources.usual.take(np.zeros(0, dtype=np.int64))]
+    item = np.flatnonzero(required.in_all)
     while len(item):
-        covered = demand.base[item] + bought[item]
-        need = np.searchsorted(reach, covered, "right")
-        when = np.where((bought[item] < at_once[item]) | np.isinf(time[need]), soonest[item], time[need])
+        covered, soonest = demand.base[item] + bought[item], required.soonest[item]
+        first = np.searchsorted(required.reach, covered, "right")
+        at_once = required.at_once[item] - bought[item]
+        when = np.where((at_once > 0) | np.isinf(required.time[first]), soonest, required.time[first])
         last = np.searchsorted(keys, by_item_and_time(item, when + GROUP_SECONDS), "right") - 1
-        short = np.maximum(np.where(last < demand.edges[item], 0, reach[last] - covered), at_once[item] - bought[item])
+        for_the_group = np.maximum(np.where(last < demand.edges[item], 0, required.reach[last] - covered), at_once)
         # What is left of a maximum could be under the minimum, so such an offer is used once.
-        rest = (short <= 0) | (most[item] < millionths(np.array(np.inf)))
-        placed = _best_break(shop, item, np.where(rest, in_all[item] - bought[item], short), when)
-        rounds.append(replace(placed, time=np.minimum(when, np.maximum(wanted_by[need], soonest[item]))))
+        is_last = (for_the_group <= 0) | (required.most[item] < millionths(np.array(np.inf)))
+        placed = _best_break(shop, item, np.where(is_last, required.in_all[item] - bought[item], for_the_group), when)
+        rounds.append(replace(placed, time=np.minimum(when, np.maximum(wanted_by[first], soonest))))
         bought[item] += placed.quantity
-        item = item[bought[item] < in_all[item]]
+        item = item[bought[item] < required.in_all[item]]
     return Lots.join(*rounds)
 
 

@@ -1,10 +1,11 @@
 """Names what holds up each late order, by following its critical path down from the shipment."""
 
 from datetime import datetime
+from enum import IntEnum
 
 import numpy as np
 
-from andon.base.columns import Ints, best_in_group, group_edges
+from andon.base.columns import Floats, Ints, best_in_group, group_edges
 from andon.base.messages import Message
 from andon.base.working_time import DAY, HOUR
 from andon.desks.supply.planning import messages
@@ -17,6 +18,13 @@ from andon.desks.supply.plant.model import NONE
 _Named = tuple[CauseKind, str, Message]
 
 
+class _Holdup(IntEnum):
+    OWN_TIME = 0
+    QUEUE = 1
+    MATERIAL = 2
+    NOTHING = 3
+
+
 def explain_late(draft: Draft, lines: Ints) -> dict[int, Cause]:
     if not len(lines):
         return {}
@@ -24,28 +32,20 @@ def explain_late(draft: Draft, lines: Ints) -> dict[int, Cause]:
     lots, last_lot = _last_lots(draft)
     plant, stages, tasks = draft.shop.plant, draft.shop.routes.stages, draft.network.tasks
     path = paths.down_from(draft.goal_tasks[lines])
-    rows = np.arange(len(lines))
-    waits, lengths = paths.queue_seconds[path], np.append(draft.schedule.end - draft.schedule.start, 0)[path]
-    leaf = (path != NONE).sum(axis=1) - 1
-    material = np.where(draft.material < draft.release, 0, draft.material - plant.now)[path[rows, leaf]]
-    queue = waits.sum(axis=1)
-    lateness = draft.schedule.end[path[:, 0]] - plant.orders.due[lines]
-    too_long = (material + queue < lateness) & (lengths.sum(axis=1) > np.maximum(material, queue))
-    is_queue = ~too_long & (queue > material)
-    depth = np.where(too_long, lengths.argmax(axis=1), np.where(is_queue, waits.argmax(axis=1), leaf))
-    culprits = path[rows, depth]
+    holdups, depths = _main_holdups(draft, paths, path, plant.orders.due[lines])
+    culprits = path[np.arange(len(lines)), depths]
     items = np.append(plant.items.id, "")[stages.item[tasks.stage[path]]]
     items[:, 0] = plant.items.id[plant.orders.item[lines]]
 
     causes = {}
-    columns = (lines, culprits, too_long, is_queue, material, depth, items, last_lot[culprits])
-    for line, task, long, queued, waited, steps, path_items, lot in zip(*(c.tolist() for c in columns), strict=True):
-        chain = path_items[: steps + 1]
-        if long:
+    columns = (lines, culprits, holdups, depths, items, last_lot[culprits])
+    for line, task, holdup, depth, path_items, lot in zip(*(column.tolist() for column in columns), strict=True):
+        chain = path_items[: depth + 1]
+        if holdup == _Holdup.OWN_TIME:
             kind, subject, message = namer.long_stage(task)
-        elif queued:
+        elif holdup == _Holdup.QUEUE:
             kind, subject, message = namer.busy(task, paths.queue_seconds[task])
-        elif waited > 0:
+        elif holdup == _Holdup.MATERIAL:
             item, origin, row = int(lots.item[lot]), int(lots.origin[lot]), int(lots.row[lot])
             kind, subject, message = namer.material(item, origin, row)
             chain.append(plant.items.id[item])
@@ -53,6 +53,23 @@ def explain_late(draft: Draft, lines: Ints) -> dict[int, Cause]:
             kind, subject, message = CauseKind.PAST_DUE, plant.orders.order[line], messages.PAST_DUE()
         causes[line] = Cause(kind, subject, tuple(dict.fromkeys(chain)), message)
     return causes
+
+
+def _main_holdups(draft: Draft, paths: Paths, path: Ints, due: Floats) -> tuple[Ints, Ints]:
+    """For each row of `path`: what takes most of its time, and how far down the path that is.
+
+    Its own working time is blamed only where it would be late with no wait at all.
+    """
+    schedule, rows = draft.schedule, np.arange(len(path))
+    waits, lengths = paths.queue_seconds[path], np.append(schedule.end - schedule.start, 0)[path]
+    leaf = (path != NONE).sum(axis=1) - 1
+    material = np.where(draft.material < draft.release, 0, draft.material - draft.shop.plant.now)[path[rows, leaf]]
+    queue, lateness = waits.sum(axis=1), schedule.end[path[:, 0]] - due
+    too_long = (material + queue < lateness) & (lengths.sum(axis=1) > np.maximum(material, queue))
+    holdup = np.select(
+        [too_long, queue > material, material > 0], [_Holdup.OWN_TIME, _Holdup.QUEUE, _Holdup.MATERIAL], _Holdup.NOTHING
+    )
+    return holdup, np.select([too_long, queue > material], [lengths.argmax(axis=1), waits.argmax(axis=1)], leaf)
 
 
 def _last_lots(draft: Draft) -> tuple[Lots, Ints]:

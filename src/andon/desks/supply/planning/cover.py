@@ -65,6 +65,7 @@ class Shortage:
         return bisect_right(self.starts, time) - 1
 
     def cheapest(self) -> Cover:
+        """Tries sets of ways. A gap is a period's start, with what is missing in all by then."""
         gaps, needed = [], 0
         for start, more, arrived in zip(self.starts, self.needed, self._arrived, strict=True):
             needed += more
@@ -89,6 +90,7 @@ def _arrivals(way: Rush | PullIn) -> list[float]:
 
 
 def _thinned(gaps: list[tuple[float, int]], ways: list[Rush | PullIn], best: Cover) -> Cover:
+    """Drops each way, the highest fee first, where the rest do no worse."""
     for way in sorted(ways, key=lambda way: -way.fee):
         others = [other for other in ways if other is not way]
         if (cover := _fill(gaps, others))[:2] <= best[:2]:

@@ -73,6 +73,7 @@ class Draft:
         return deadline
 
     def _wait_for_open_orders(self, late: Flags) -> Floats:
+        """How much later each of these lines ships if it waits, within reason, for parts that are on order."""
         if not late.any():
             return np.zeros(len(late))
         goal, wait = self._waits(np.append(late, False)[self.allotment.goals.line], self.existing.join(self.rush))
@@ -99,14 +100,12 @@ class Draft:
         return self._backward(self.deadline, self.early.end)
 
     def _backward(self, goal_times: Floats, no_sooner: Floats | float = 0) -> Floats:
+        """Only shipments and released work have deadlines of their own. The rest are bound by what waits for them."""
         tasks, work = self.network.tasks, self.allotment.netting.work
-        bound = (work.work_order[tasks.job] != NONE) | (tasks.job < len(self.goal_tasks))
-        last = max(
-            self.shop.last_turn,
-            goal_times.max(initial=0, where=goal_times < self.shop.last_turn + 1e8),
-            self.early.end.max(initial=0),
-        )
-        deadline = np.where(bound, np.clip(goal_times[self.task_goal], no_sooner, last), last)
+        has_deadline = (work.work_order[tasks.job] != NONE) | (tasks.job < len(self.goal_tasks))
+        last_goal = goal_times.max(initial=0, where=goal_times < self.shop.horizon)
+        last = max(self.shop.last_turn, last_goal, self.early.end.max(initial=0))
+        deadline = np.where(has_deadline, np.clip(goal_times[self.task_goal], no_sooner, last), last)
         return self.dispatcher.backward(self.early, deadline)
 
     @cached_property

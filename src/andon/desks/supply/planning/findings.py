@@ -75,6 +75,7 @@ def _blocked(attempt: Allotment, ordered: Ints) -> list[tuple[int, list[int]]]:
 
 
 def find_at_risk(draft: Draft, needs: TimedNeeds, balance: Balance) -> dict[int, tuple[int, ...]]:
+    """For each overdue purchase order line: the order lines reached by following the tasks that take it."""
     plant, network = draft.shop.plant, draft.network
     overdue = plant.purchase_orders.expected < plant.now
     if not overdue.any():

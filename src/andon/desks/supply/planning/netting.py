@@ -80,6 +80,7 @@ def goals_of(shop: Shop, turn: dict[int, float]) -> Goals:
 
 
 def net(shop: Shop, goals: Goals, existing: Lots, purchasable: Lots, batch_seconds: Floats) -> Netting:
+    """Each level's jobs add needs for their components, which stay pending until their own level is reached."""
     made, level = shop.routes.made, shop.plant.items.level
     count = len(goals)
     zeros, none = np.zeros(count), np.full(count, NONE)
@@ -127,7 +128,7 @@ class _Rules:
     shop: Shop
     goals: Goals
     on_hand: Lots
-    can_start: Floats | None  # None where no made item is on order
+    can_start: Floats | None  # for each item, when a new job is sure of its parts; None where no made item is on order
     batch_seconds: Floats
 
     def net_level(self, work: Work, needs: Needs, released: Ints) -> tuple[Work, Needs, Balance]:
@@ -143,22 +144,17 @@ class _Rules:
 
         # Released work is made in any case, so it covers the first of the shortfall.
         released = released[np.argsort(by_item_and_time(goals.item[released], goals.turn[released]), kind="stable")]
-        firm = Demand(goals.item[released], goals.quantity[released], len(shop.plant.items))
-        covers_from = demand.base[firm.item] + firm.low - firm.base[firm.item]
-        drawn_by = np.searchsorted(demand.base[needs.item] + short, covers_from, "right")
-        is_drawn = drawn_by < demand.edges[firm.item + 1]
-        firm_time = np.minimum(goals.turn[released], np.where(is_drawn, np.append(waits_until, 0)[drawn_by], np.inf))
+        under_way = Demand(goals.item[released], goals.quantity[released], len(shop.plant.items))
+        under_way_by = np.minimum(goals.turn[released], _first_wanted(under_way, demand, short, waits_until))
+        short = np.maximum(short - under_way.total[needs.item], 0)
 
-        short = np.maximum(short - firm.total[needs.item], 0)
         short = np.where(shop.plant.items.whole[needs.item], -(-short // UNIT) * UNIT, short)
-        more = np.where(starts_run(needs.item), short, np.diff(short, prepend=0))
-        first, quantity, batched = self._lots(needs.item, more, time, work.goal[needs.job])
-
-        item, quantity = np.concatenate([firm.item, needs.item[first]]), np.concatenate([firm.quantity, quantity])
+        first, quantity, spans = self._batches(needs.item, demand.rises(short), time, work.goal[needs.job])
+        item, quantity = np.append(under_way.item, needs.item[first]), np.append(under_way.quantity, quantity)
         rows = len(work) + np.arange(len(item))
-        made = Lots.of(Origin.JOB, item, quantity, np.concatenate([firm_time, waits_until[first]]), rows)
+        made = Lots.of(Origin.JOB, item, quantity, np.append(under_way_by, waits_until[first]), rows)
         queue = Balance(demand, self.on_hand.join(made))
-        return self._jobs(work, needs, time, queue, made, released, batched), needs, queue
+        return self._jobs(work, needs, time, queue, made, released, spans), needs, queue
 
     def _waits_until(self, on_hand: Balance, time: Floats, goal: Ints) -> Floats:
         """Until when each need waits for an open order, since a second job would not save it."""
@@ -175,7 +171,7 @@ class _Rules:
         keys = np.maximum.accumulate(by_item_and_time(needs.item, until))
         return (keys - by_item_and_time(needs.item, np.zeros(len(time)))).astype(float)
 
-    def _lots(self, item: Ints, more: Ints, time: Floats, goal: Ints) -> tuple[Ints, Ints, Floats]:
+    def _batches(self, item: Ints, more: Ints, time: Floats, goal: Ints) -> tuple[Ints, Ints, Floats]:
         """Groups the shortfalls into jobs: each one's first need, its quantity, and the time that its needs span."""
         rows = np.flatnonzero(more)
         item, time = item[rows], time[rows]
@@ -196,7 +192,7 @@ class _Rules:
         return rows[leads], quantity[leads], (last - time)[leads]
 
     def _jobs(
-        self, work: Work, needs: Needs, time: Floats, queue: Balance, made: Lots, released: Ints, batched: Floats
+        self, work: Work, needs: Needs, time: Floats, queue: Balance, made: Lots, released: Ints, spans: Floats
     ) -> Work:
         """Each job takes its deadline and its goal from the first need that draws on it."""
         shop, count = self.shop, len(made)
@@ -207,22 +203,33 @@ class _Rules:
         user = np.append(needs.job, 0)[need]
         latest = np.append(time, shop.last_turn)[need]
         goal, work_order = work.goal[user], np.full(count, NONE)
-        firm = slice(len(released))
-        goal[firm], work_order[firm] = released, self.goals.work_order[released]
-        latest[firm] = np.minimum(latest[firm], self.goals.turn[released])
+        under_way = slice(len(released))
+        goal[under_way], work_order[under_way] = released, self.goals.work_order[released]
+        latest[under_way] = np.minimum(latest[under_way], self.goals.turn[released])
 
         ahead = np.where(need == NONE, 0, work.ahead_seconds[user])
         guarded = np.flatnonzero((shop.safety_stock[made.item] > 0) & (need != NONE))
-        dips_at = position[guarded] - shop.safety_stock[made.item[guarded]]
-        dip_time = time[np.searchsorted(queue.demand.high, dips_at, "right")]
-        dip_time = np.where(dips_at < queue.demand.base[made.item[guarded]], shop.plant.now, dip_time)
-        ahead[guarded] = np.maximum(ahead[guarded], latest[guarded] - dip_time)
+        dips = self._dips_into_safety_stock(queue.demand, time, made.item[guarded], position[guarded])
+        ahead[guarded] = np.maximum(ahead[guarded], latest[guarded] - dips)
 
         units = made.quantity / UNIT
         worth = np.maximum(work.worth_seconds[user], shop.routes.unit_seconds[made.item] * units)
-        worth[len(released) :] = np.maximum(worth[len(released) :], batched)
+        worth[len(released) :] = np.maximum(worth[len(released) :], spans)
         seconds = shop.routes.seconds(made.item, units)
         return Work(made.item, made.quantity, goal, work_order, latest, seconds, ahead, worth)
+
+    def _dips_into_safety_stock(self, demand: Demand, time: Floats, item: Ints, position: Ints) -> Floats:
+        """When stock would fall below its safety level without the jobs that start at those places on the axis."""
+        dips_at = position - self.shop.safety_stock[item]
+        dip_time = time[np.searchsorted(demand.high, dips_at, "right")]
+        return np.where(dips_at < demand.base[item], self.shop.plant.now, dip_time)
+
+
+def _first_wanted(under_way: Demand, demand: Demand, short: Ints, time: Floats) -> Floats:
+    """For each released job: the time of the first need whose shortfall reaches it, or infinity."""
+    covers_from = demand.base[under_way.item] + under_way.low - under_way.base[under_way.item]
+    need = np.searchsorted(demand.base[demand.item] + short, covers_from, "right")
+    return np.where(need < demand.edges[under_way.item + 1], np.append(time, 0)[need], np.inf)
 
 
 def _batch_leaders(item: Ints, time: Floats, window: Floats) -> Ints:

@@ -16,6 +16,7 @@ from andon.desks.supply.plant.model import NONE, Plant, Source
 # Jobs are batched until set-ups and runs together fill no more than this share of a work centre's time.
 _COMFORTABLE_LOAD = 0.8
 _LEAST_SETUP_LOAD = 0.05
+_HORIZON_SECONDS = 1e8  # about three years
 
 
 class Shop:
@@ -27,6 +28,8 @@ class Shop:
         self.scoring = Scoring(plant)
         self.bom_edges = group_edges(plant.bom.parent, len(plant.items))
         self.last_turn = last_known_time(plant)
+        # A turn beyond this means "after everything else", and is no date to plan for.
+        self.horizon = self.last_turn + _HORIZON_SECONDS
         held = (plant.items.source == Source.BUY) | (plant.items.source == Source.MAKE)
         self.safety_stock: Ints = self.needed(np.arange(len(plant.items)), plant.items.safety_stock * held)
 

@@ -8,7 +8,7 @@ from andon.base.columns import Columns, Flags, Floats, Ints, spread, starts_run
 from andon.base.working_time import DAY
 from andon.desks.supply.planning.allotment import Allotment
 from andon.desks.supply.planning.balance import UNIT, Origin
-from andon.desks.supply.planning.netting import Needs
+from andon.desks.supply.planning.netting import Needs, Netting
 from andon.desks.supply.planning.plan import Choices
 from andon.desks.supply.planning.shop import Shop
 
@@ -29,23 +29,36 @@ def cut_jobs(shop: Shop, choices: Choices, allotment: Allotment) -> Cuts:
     lots = np.ones(len(allotment.goals), dtype=np.int64)
     lots[list(choices.lots)] = list(choices.lots.values())
     lots = lots[work.goal]
-    slack = allotment.latest - allotment.earliest
-    tight = (slack < np.maximum(shop.plant.safety_margin_days * DAY, work.seconds)) | (lots > 1)
-    tight &= work.worth_seconds > 0
-    gain = np.where(lots > 1, 0, _LEAST_GAIN * (allotment.earliest - shop.plant.now))
-    share = np.maximum(gain, shop.routes.setup_seconds[work.item]) / np.maximum(work.worth_seconds, 1e-9)
-    tight &= share < 1
-    sizes = _Sizes(work.quantity, np.append(shop.plant.items.whole, True)[work.item], np.minimum(share, 1))
+    tight, least_share = _short_of_time(shop, allotment, asked=lots > 1)
+    sizes = _Sizes(work.quantity, np.append(shop.plant.items.whole, True)[work.item], least_share)
 
     arrivals = balance.ends[:-1][balance.lots.time[:-1] != balance.lots.time[1:]]
-    job, lot = spread(np.ones(len(work), dtype=np.int64), np.where(tight, np.minimum(lots, sizes.most_lots) - 1, 0))
-    even = np.ceil(work.quantity[job] * (lot / np.minimum(lots, sizes.most_lots)[job])).astype(np.int64)
-    own = Cuts(job, even).join(_crossings(netting.bought, balance.demand.high, tight, arrivals, work.quantity))
+    even = _even_cuts(work.quantity, np.where(tight, np.minimum(lots, sizes.most_lots), 1))
+    own = even.join(_crossings(netting.bought, balance.demand.high, tight, arrivals, work.quantity))
+    return _carried_upwards(netting, own, tight, sizes)
 
-    is_job = netting.lots.origin == Origin.JOB
-    place = np.zeros(len(work), dtype=np.int64)
+
+def _short_of_time(shop: Shop, allotment: Allotment, asked: Flags) -> tuple[Flags, Floats]:
+    """The jobs that are worth cutting, and the least share of each whose lot gains more than it costs."""
+    work = allotment.netting.work
+    slack = allotment.latest - allotment.earliest
+    tight = (slack < np.maximum(shop.plant.safety_margin_days * DAY, work.seconds)) | asked
+    gain = np.where(asked, 0, _LEAST_GAIN * (allotment.earliest - shop.plant.now))
+    share = np.maximum(gain, shop.routes.setup_seconds[work.item]) / np.maximum(work.worth_seconds, 1e-9)
+    return tight & (work.worth_seconds > 0) & (share < 1), np.minimum(share, 1)
+
+
+def _even_cuts(quantity: Ints, lots: Ints) -> Cuts:
+    job, lot = spread(np.ones(len(lots), dtype=np.int64), lots - 1)
+    return Cuts(job, np.ceil(quantity[job] * (lot / lots[job])).astype(np.int64))
+
+
+def _carried_upwards(netting: Netting, own: Cuts, tight: Flags, sizes: "_Sizes") -> Cuts:
+    """From the deepest level up: a cut in one job is a new lot boundary for the jobs that use it."""
+    work, is_job = netting.work, netting.lots.origin == Origin.JOB
+    # For each job: where its output starts on the axis of made needs, and how much of it they draw.
+    place, drawn = np.zeros((2, len(work)), dtype=np.int64)
     place[netting.lots.row[is_job]] = np.concatenate([[0], netting.lot_ends])[:-1][is_job]
-    drawn = np.zeros(len(work), dtype=np.int64)
     drawn[netting.lots.row[is_job]] = np.diff(netting.lot_ends, prepend=0)[is_job]
     edges, high, found = netting.lot_ends, np.cumsum(netting.made.quantity), []
     for rows in reversed(netting.levels[1:]):

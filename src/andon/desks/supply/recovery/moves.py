@@ -26,7 +26,7 @@ class Moves:
         self._eager, self._thrifty, self._ways, self._random = trial.eager, trial.thrifty, ways, random
         self._choices, self._shop = trial.eager.choices, trial.eager.shop
         self._due = self._shop.plant.orders.due
-        self._turn = trial.eager.allotment.latest[: len(self._due)].clip(max=self._shop.last_turn + 1e8)
+        self._turn = trial.eager.allotment.latest[: len(self._due)].clip(max=self._shop.horizon)
         self._lateness = self._shop.scoring.late_seconds(trial.thrifty.ships)
 
     @cached_property

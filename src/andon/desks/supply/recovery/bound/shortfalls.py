@@ -5,7 +5,7 @@ Needs are netted level by level, with each job as short as one unit allows, no m
 
 import numpy as np
 
-from andon.base.columns import Floats, Ints, least, members, starts_run, total
+from andon.base.columns import Floats, Ints, least, members, total
 from andon.desks.supply.planning.balance import UNIT, Balance, Demand, Lots, Origin, by_item_and_time, millionths
 from andon.desks.supply.planning.scoring import TOLERANCE_SECONDS
 from andon.desks.supply.planning.shop import Shop
@@ -46,8 +46,7 @@ def _shortfalls(shop: Shop, lines: Ints, free: Lots) -> Floats:
     for level in range(int(plant.items.level.max(initial=0)) + 1):
         here = made[item] & (plant.items.level[item] == level)
         demand, due = _by_period(shop, item[here], units[here], time[here])
-        short = demand.running_peak(Balance(demand, free).shortfall(due))
-        more = np.where(starts_run(demand.item), short, np.diff(short, prepend=0))
+        more = demand.rises(demand.running_peak(Balance(demand, free).shortfall(due)))
         jobs = np.flatnonzero(more)
         job, row = members(shop.bom_edges, demand.item[jobs])
         item = np.append(item[~here], plant.bom.component[row])
