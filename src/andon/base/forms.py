@@ -86,6 +86,6 @@ def _value(kind: Any, value: object, as_text: bool) -> object:
 def _expected(parameter: Parameter) -> str:
     choices = choices_of(parameter.value_type)
     one = f"one of {', '.join(choices)}" if choices else _EXPECTED[parameter.value_type]
-    return {tuple: f"a list, each item {one}", dict: f"an object, each value {one}"}.get(
-        parameter.container or str, one
-    )
+    if parameter.container is None:
+        return one
+    return f"a list, each item {one}" if parameter.container is tuple else f"an object, each value {one}"

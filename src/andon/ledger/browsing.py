@@ -77,7 +77,7 @@ def audit_page(
             for event, actor, name, count in _audit_groups(tx)
         ]
         groups = [each for each in groups if listing.finds(f"{each[0]} {each[1]}")]
-        groups.sort(key=lambda each: each[listing.sort == "what"].casefold(), reverse=listing.descending)
+        groups.sort(key=lambda each: (each[1] if listing.sort == "what" else each[0]).casefold(), reverse=listing.descending)
         runs = [_Run(numbers.where(same), count) for _, _, same, count in groups]
         if runs and listing.sort == "when":
             runs = [_Run(numbers.where(or_(*(each[2] for each in groups))), sum(run.length for run in runs))]
@@ -89,8 +89,9 @@ def names(tx: Transaction, ids: Sequence[str]) -> dict[str, str | Message]:
     """What those of the ids that are a person's, a token's or a signal's are called."""
     found: dict[str, str | Message] = {}
     for table in (people, tokens):
-        found |= {row.id: row.name for row in tx.db.execute(select(table.c["id", "name"]).where(table.c.id.in_(ids)))}
-    titled = tx.db.execute(select(signals.c["id", "title"]).where(signals.c.id.in_(ids)))
+        rows = tx.db.execute(select(table.c.id, table.c.name).where(table.c.id.in_(ids)))
+        found |= {row.id: row.name for row in rows}
+    titled = tx.db.execute(select(signals.c.id, signals.c.title).where(signals.c.id.in_(ids)))
     return found | {id: Message.from_record(title) for id, title in titled}
 
 
@@ -109,7 +110,7 @@ def _numbered(tx: Transaction, numbers: Sequence[int]) -> dict[int, Proposal]:
 
 
 def _audit_groups(tx: Transaction) -> Iterator[tuple[str, str, str, int]]:
-    same = audit_entries.c["event", "actor"]
+    same = audit_entries.c.event, audit_entries.c.actor
     groups = tx.db.execute(select(*same, func.count()).group_by(*same)).all()
     named = names(tx, list({actor for _, actor, _ in groups}))
     return ((event, actor, str(named.get(actor) or actor), count) for event, actor, count in groups)

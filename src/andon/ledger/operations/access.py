@@ -46,7 +46,7 @@ def second_approver(
     people.authorise(context, Role.ADMIN)
     above = limits.amount_of(amount, currency, none=none)
     limits.set_threshold(context, above)
-    return SecondApproval(above, above and above.currency)
+    return SecondApproval(above, above.currency if above else None)
 
 
 @operation("people link", Access.DECIDE, view=views.chat_account)
