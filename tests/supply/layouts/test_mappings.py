@@ -46,6 +46,25 @@ def test_our_own_tables_with_headers_like_an_erps_stay_ours(tmp_path):
     assert "calendar" not in loaded.tables.settings.stated
 
 
+@pytest.mark.parametrize(
+    "table",
+    [
+        {"rates": "Currency,Rate,Date\nUSD,0.9,2026-01-01"},
+        {"stock": "Product,Location,Quantity,Unit\nCTRL-01,Store,3,each"},
+        {"contacts": "Name,Email,Active\nAnn,ann@orange.example,yes"},
+    ],
+)
+def test_one_stray_column_or_a_list_of_contacts_does_not_make_our_tables_an_erps(tmp_path, table):
+    own = {name: text for name, text in ORANGE.items() if name != "suppliers"}
+    loaded = load_plant(write_plant(tmp_path, **own | table), now=AS_OF)
+    assert (loaded.tables.order_form, loaded.plant.calendars) == (None, ())
+
+
+def test_our_rates_beside_the_exports_are_not_read_as_the_erps_inverse_ones(odoo):
+    loaded = odoo(own={"rates": "Currency,Rate\nUSD,0.8", "settings": "Setting,Value\ncurrency,EUR"})
+    assert rows(loaded, "rates", "currency", "rate") == [("USD", 0.8)]
+
+
 def test_an_export_is_not_taken_for_the_table_that_its_file_is_named_for(odoo):
     loaded = odoo(
         own={

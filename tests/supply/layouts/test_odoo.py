@@ -355,3 +355,8 @@ def test_an_empty_file_among_exports_is_refused(odoo):
 def test_the_latest_of_the_dated_rates_counts(odoo):
     rates = "Date,Currency,Company Rate\n2026-02-01,USD,4\n2026-01-01,USD,1.25\n2025-01-01,USD,2"
     assert rows(odoo(rates=rates, company="Company Name,Currency\nWorks,EUR"), "rates", "rate") == [0.8]
+
+
+def test_a_reordering_rule_for_a_product_that_is_not_exported_is_kept(odoo):
+    loaded = odoo(rules="Product,Location,Min Quantity\n[Z] Archived,WH/Stock,5")
+    assert ("Z", 5) in rows(loaded, "items", "item", "safety_stock")

@@ -262,6 +262,10 @@ def test_with_no_setting_the_only_currency_that_needs_no_rate_is_the_plants():
     assert "has no rate" in faults(settings="currency,", offers=f"{offers}\nT,A,1,")[0]
 
 
+def test_suppliers_that_have_only_a_name_go_by_it():
+    assert plant_of(suppliers="Supplier Name,Email\nSun,sales@sun.example").suppliers.id.tolist() == ["Sun"]
+
+
 def test_faults_of_headers_cells_and_references_come_all_at_once():
     found = faults(
         **ORANGE

@@ -82,7 +82,7 @@ def _split_unit(header: str) -> tuple[str, str]:
 
 
 def _positions(row: Sequence[str | None], table: Table) -> dict[str, int]:
-    """A column's own name beats a synonym, and an earlier synonym a later one."""
+    """A column's own name beats a synonym, and an earlier synonym a later one, unless a required column goes short."""
     cells = [(n, name_key(text), *_split_unit(text)) for n, text in enumerate(row) if text and len(text) < 100]
     claims = []
     for position, key, stem, unit in cells:
@@ -94,6 +94,10 @@ def _positions(row: Sequence[str | None], table: Table) -> dict[str, int]:
     for _, _, position, name in sorted(claims):
         if name not in found and position not in found.values():
             found[name] = position
+    for _, _, position, name in sorted(claims):
+        holder = next((other for other, taken in found.items() if taken == position), name)
+        if name not in found and table.by_name[name].required and not table.by_name[holder].required:
+            found[name] = found.pop(holder)
     return found
 
 

@@ -1,7 +1,7 @@
 """The way in. It sorts a folder's sheets into ours and an ERP's, and costs a folder of our own next to nothing."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -22,6 +22,15 @@ if TYPE_CHECKING:
 ReadOwn = Callable[[Sheets, Mapping[str, str]], PlantTables]  # given the sheets, and defaults for the settings
 
 _BY_NAME = {key: table for table in TABLES.values() for key in table.keys}
+
+
+@dataclass(frozen=True)
+class Fit:
+    """How well a sheet fits the table of ours that it is named for."""
+
+    known: int = 0  # of its headers
+    usable: bool = False  # it has the columns that the table needs
+    whole: bool = False  # and no others
 
 
 def read_exports(
@@ -47,17 +56,16 @@ def sort_sheets(
     remembered = read_remembered(data_dir)
     as_ours = {sheet: _with_remembered(sheet, remembered) if remembered else sheet for sheet in sheets.sheets}
     doubtful = {sheet: fit for sheet, own in as_ours.items() if (fit := _fit_as_ours(own)) is not None}
-    if all(whole for _, whole in doubtful.values()) and not (doubtful and after_exports):
+    if all(fit.whole for fit in doubtful.values()) and not (doubtful and after_exports):
         return as_ours, []
 
     from andon.desks.supply.plant.layouts.mapping import load_layouts
     from andon.desks.supply.plant.layouts.recognition import recognise
 
-    scores = {sheet: known for sheet, (known, _) in doubtful.items()}
-    sound = [own for sheet, own in as_ours.items() if sheet not in doubtful or doubtful[sheet][1]]
+    sound = [own for sheet, own in as_ours.items() if sheet not in doubtful or doubtful[sheet].whole]
     own_tables = {table.name for table in map(table_named, sound) if table} - {"settings"}
     layouts = load_layouts(data_dir)
-    return as_ours, recognise(scores, layouts, remembered, own_tables=own_tables, after_exports=after_exports)
+    return as_ours, recognise(doubtful, layouts, remembered, own_tables=own_tables, after_exports=after_exports)
 
 
 def _unreadable(sheets: Sheets) -> list[Fault]:
@@ -74,17 +82,20 @@ def table_named(sheet: Sheet) -> Table | None:
     return claim[0] if claim else None
 
 
-def _fit_as_ours(sheet: Sheet) -> tuple[int, bool] | None:
-    """How many headers fit the table that the sheet is named for, and whether all do. None if there is no doubt."""
+def _fit_as_ours(sheet: Sheet) -> Fit | None:
+    """None if there is no doubt that the sheet is a table of ours."""
     if not sheet.top or sheet.name == HELP_SHEET:
         return None
     if (table := table_named(sheet)) is None:
-        return 0, False
+        return Fit()
     index, found = find_header(sheet, table)
     header = sheet.top[index]
-    if not missing(table, {name: True for name, position in found.items() if header[position] == name}):
+    # An ERP may share one of our names, as "Work Center", but not the table's and several of its columns'.
+    spelt = name_key if name_key(sheet.name) == name_key(table.name) and len(table.needs) > 1 else str
+    if not missing(table, {name for name, position in found.items() if spelt(header[position] or "") == spelt(name)}):
         return None
-    return len(found), not missing(table, found) and len(found) == sum(map(bool, header))
+    usable = not missing(table, found)
+    return Fit(len(found), usable, usable and len(found) == sum(map(bool, header)))
 
 
 def _with_remembered(sheet: Sheet, remembered: Remembered) -> Sheet:

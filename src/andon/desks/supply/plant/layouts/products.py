@@ -24,6 +24,7 @@ def items(exported: Exported, catalog: Catalog, boms: pl.DataFrame, offered: pl.
     if "items" not in exported:
         unlisted = boms.select("item", FILE, ROW, FAULTY)
         rows = stacked(rows, unlisted.join(rows, on="item", how="anti"))
+    if "items" not in exported or "reorder_rules" in exported:
         rows = stacked(rows, rules.select("item").join(rows, on="item", how="anti"))
     for facts in (bills, rules):
         rows = rows.join(facts, on="item", how="left", maintain_order="left")

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from itertools import product
+from typing import TYPE_CHECKING
 
 import polars as pl
 
@@ -14,6 +15,9 @@ from andon.base.tables.specs import ROW, name_key
 from andon.desks.supply.plant.layouts.mapping import ExportList, Layout, Section
 from andon.desks.supply.plant.layouts.remembered import Remembered
 
+if TYPE_CHECKING:
+    from andon.desks.supply.plant.layouts.exports import Fit
+
 Path = tuple[str, ...]  # a header's parts, from the record to the field, as they are compared
 
 REMEMBERED = (-1,)  # the rank of a header that the user has mapped
@@ -21,6 +25,7 @@ REMEMBERED = (-1,)  # the rank of a header that the user has mapped
 _CHILD_IN_BRACKETS = re.compile(r"(.+)\(([^()]+)\)")
 _LONGEST_HEADER = 150
 _DEEPEST_PATH = 4
+_STRAY_COLUMNS = 1  # a table of ours may well have a date or a unit that an ERP's list has too
 
 
 @dataclass(frozen=True, order=True)
@@ -75,36 +80,41 @@ class Match:
 
 
 def recognise(
-    sheets: Mapping[Sheet, int],
+    sheets: Mapping[Sheet, "Fit"],
     layouts: Sequence[Layout],
     remembered: Remembered,
     *,
     own_tables: Set[str],
     after_exports: bool,
 ) -> list[Match]:
-    """Each sheet comes with the number of its headers that fit a table of ours, which an ERP's list must beat."""
+    """An ERP's list must know more of a sheet's headers than the table of ours that it is named for."""
     recognisers = [_Recogniser(layout, remembered) for layout in layouts]
     readings = {
         sheet: [match for each in recognisers for match in each.matches(_with_one_header(sheet))] for sheet in sheets
     }
     best = {sheet: max(matches, key=lambda match: match.score) for sheet, matches in readings.items() if matches}
-    sure = [
-        match for sheet, match in best.items() if len(match.positions) > sheets[sheet] and _tells(match, own_tables)
-    ]
+    sure = [match for sheet, match in best.items() if _tells(match, sheets[sheet], own_tables)]
     if not sure and not after_exports:
         return []
     usual = Counter(match.layout for match in sure)
     chosen = {sheet: max(readings[sheet], key=lambda match: (match.score, usual[match.layout])) for sheet in best}
-    return [match for sheet, match in chosen.items() if len(match.positions) >= sheets[sheet] + bool(match.lacking)]
+    return [
+        match for sheet, match in chosen.items() if len(match.positions) >= sheets[sheet].known + bool(match.lacking)
+    ]
 
 
-def _tells(match: Match, own_tables: Set[str]) -> bool:
+def _tells(match: Match, fit: "Fit", own_tables: Set[str]) -> bool:
     """Whether it shows the folder to hold exports. Beside our own tables, a list of contacts or a backup must not."""
+    known = len(match.positions)
+    if known <= fit.known:
+        return False
     if any(claim.headed for claim in match.claims):
         return True
+    if fit.usable and known <= fit.known + _STRAY_COLUMNS:
+        return False
     if not own_tables:
-        return not match.lacking or len(match.positions) > 3
-    return not match.lacking and len(match.positions) > (2 if own_tables.isdisjoint(match.export_list.kinds) else 4)
+        return not match.lacking or known > 3
+    return not match.lacking and known > (2 if {"suppliers", *own_tables}.isdisjoint(match.export_list.kinds) else 4)
 
 
 class _Recogniser:
