@@ -112,12 +112,12 @@ class Boms:
         unknown = pl.col(_KEY).is_null() & pl.col("bom").is_not_null()
         by_id = unknown & pl.col("bom").str.contains(r"^ID \d+$")
         if "boms" in exported and not self._all["database_id"].str.contains(r"^\d+$").any():
-            first = rows.filter(by_id).head(1)
-            if len(first):
-                problem = f"cites a bill of materials by its database id, which the export of {title} does not have"
-                fix = f"Add the field ID to that export, or export these rows as part of {title}."
-                rows = exported.refuse(kind, rows, by_id & pl.col("bom").is_first_distinct(), "bom", problem, fix)
-                rows = rows.with_columns(pl.col(FAULTY) | by_id)
+            problem = f"cites a bill of materials by its database id, which the export of {title} does not have"
+            fix = f"Add the field ID to that export, or export these rows as part of {title}. This mends all such rows."
+            rows = exported.refuse(
+                kind, rows, by_id & (by_id & ~pl.col(FAULTY)).is_first_distinct(), "bom", problem, fix
+            )
+            rows = rows.with_columns(pl.col(FAULTY) | by_id)
         return exported.refuse(kind, rows, unknown, "bom", f"is not in the export of {title}", "Export it too.")
 
     def _cited(self, text: str) -> list[int]:
