@@ -64,11 +64,12 @@ def test_the_version_is_the_packages():
     assert finish(sys.executable, "-m", "andon", "--version").stdout == f"andon {version('andon')}\n"
 
 
-def test_help_loads_no_heavy_library_and_creates_no_workspace(tmp_path):
+def test_help_loads_no_heavy_library_or_result_and_creates_no_workspace(tmp_path):
     done = finish(sys.executable, "-X", "importtime", "-m", "andon", "--help", ANDON_DATA_DIR=str(tmp_path / "new"))
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "click" in loaded
     assert not loaded & {"numpy", "polars", "pydantic", "sqlalchemy", "alembic", "rich", "highspy", "argon2"}
+    assert not {name for name in loaded if name.endswith((".results", ".reports", "views"))} - {"andon.base.views"}
     assert not (tmp_path / "new").exists()
 
 

@@ -6,18 +6,20 @@ from dataclasses import dataclass, field, fields
 from decimal import Decimal
 from enum import StrEnum
 from functools import cached_property
+from importlib import import_module
 from pathlib import Path
 from types import NoneType, UnionType
 from typing import TYPE_CHECKING, Annotated, Any, Concatenate, Generic, ParamSpec, TypeVar, Union, get_args, get_origin
 
+from andon.base.deferred import DeferredFunction
 from andon.base.errors import Fault, InputError
 from andon.base.messages import Message, spell
 from andon.base.progress import Progress, unwatched
 from andon.base.tools import Tool
-from andon.base.views import View
 
 if TYPE_CHECKING:
     from andon.base.models import Model
+    from andon.base.views import View
 
 C = TypeVar("C")
 P = ParamSpec("P")
@@ -137,7 +139,7 @@ class Operation(Generic[C, P, R]):
     name: str
     function: Callable[Concatenate[C, P], R]
     access: Access
-    view: Callable[[R], View]
+    view: Callable[[R], "View"]
     faces: frozenset[Face]
     tool: Tool | None
     route: str | None = None  # its method and path under /api, such as "POST /cases/{id}/plan"
@@ -168,7 +170,9 @@ class Operation(Generic[C, P, R]):
 
     @property
     def result_type(self) -> Any:
-        return self._resolve(self.function.__annotations__["return"])
+        """A result that is imported only for type checking is found beside its view."""
+        beside = vars(import_module(self.view.module)) if isinstance(self.view, DeferredFunction) else None
+        return self._resolve(self.function.__annotations__["return"], beside)
 
     @property
     def result_fields(self) -> list[str]:
@@ -182,9 +186,9 @@ class Operation(Generic[C, P, R]):
                 return Parameter(declared.name, annotation, described, declared.default, positional)
         raise TypeError(f"The input {declared.name!r} of {self.name!r} must be Annotated[TYPE, Input(...)]")
 
-    def _resolve(self, annotation: Any) -> Any:
+    def _resolve(self, annotation: Any, names: Mapping[str, Any] | None = None) -> Any:
         # One at a time, so that the context's own type may be imported for type checking alone.
-        return eval(annotation, self.function.__globals__) if isinstance(annotation, str) else annotation
+        return eval(annotation, self.function.__globals__, names) if isinstance(annotation, str) else annotation
 
 
 AnyOperation = Operation[C, ..., Any]
@@ -194,7 +198,7 @@ def operation(
     name: str,
     access: Access,
     *,
-    view: Callable[[R], View],
+    view: Callable[[R], "View"],
     faces: Iterable[Face] = (Face.CLI,),
     tool: Tool | None = None,
     route: str | None = None,

@@ -182,8 +182,3 @@ class PolicyVersion:
     title: Message | None
     evidence: Sequence[Message]
     approved_by: str | None
-
-
-@dataclass(frozen=True, slots=True)
-class Served:
-    url: str

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from andon.base.errors import InputError
 from andon.base.operations import Access, operation
@@ -11,8 +12,9 @@ from andon.base.views import Facts, View
 from andon.faces.hermes import homes
 from andon.ledger.context import Context
 from andon.ledger.health import Check, Finding, has_people
-from andon.ledger.operations import people_views
-from andon.ledger.results import Recoverable
+
+if TYPE_CHECKING:
+    from andon.ledger.results import Recoverable
 
 _RESTART = "Restart Hermes (its chat, gateway and dashboard) for this to take effect."
 
@@ -27,10 +29,12 @@ class Uninstalled:
 @dataclass(frozen=True)
 class Installed(Uninstalled):
     anyone_enrolled: bool
-    enrolled_now: Recoverable | None
+    enrolled_now: "Recoverable | None"
 
 
 def _installed(result: Installed) -> View:
+    from andon.ledger.operations import people_views
+
     yield "Andon is installed in Hermes." if result.changed else "Andon was already installed in Hermes."
     yield Facts([("Plugin", result.plugin), ("Workspace", result.workspace)])
     if result.enrolled_now:
@@ -81,7 +85,7 @@ def uninstall(context: Context) -> Uninstalled:
     return Uninstalled(installing.uninstall(home), homes.plugin_folder(home), workspace)
 
 
-def _offer_to_enrol(context: Context) -> Recoverable | None:
+def _offer_to_enrol(context: Context) -> "Recoverable | None":
     import click
 
     from andon.ledger import people

@@ -5,8 +5,8 @@ from typing import Annotated
 from andon.base.errors import Fault, InputError
 from andon.base.operations import Access, Input, operation
 from andon.base.views import View
+from andon.faces.served import Served
 from andon.ledger.context import Context
-from andon.ledger.results import Served
 
 DEFAULT_PORT = 8766
 

@@ -12,13 +12,14 @@ from starlette.types import Receive, Scope, Send
 from andon.base.errors import AndonError, ForbiddenError, NotFoundError
 from andon.base.operations import Caller, Face
 from andon.faces.mcp.server import TOKEN, server_for
+from andon.faces.served import Served
 from andon.faces.tools import Offer
 from andon.faces.web import bodies, serving
 from andon.faces.web.address import public_url
 from andon.faces.web.guards import Exposure, guarded
 from andon.ledger import tokens
 from andon.ledger.context import Context
-from andon.ledger.results import Served, Token
+from andon.ledger.results import Token
 
 _PATH = "/mcp"
 

@@ -15,9 +15,10 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from andon.base.operations import Access, Caller, Face
+from andon.faces.served import Served
 from andon.faces.tools import Offer, call
 from andon.ledger.context import Context
-from andon.ledger.results import Served, Token
+from andon.ledger.results import Token
 
 TOKEN = "andon.token"  # its key in an HTTP request's scope
 _IS_MCP_1 = hasattr(Server, "call_tool")

@@ -9,7 +9,6 @@ from andon.base.errors import AndonError, NotFoundError
 from andon.base.operations import Face
 from andon.faces.tools.catalog import Offer, offers
 from andon.ledger.context import Context
-from andon.ledger.results import Asked
 
 if TYPE_CHECKING:
     from andon.base.messages import Message
@@ -48,6 +47,7 @@ def call(context: Context, name: str, arguments: object, *, among: Mapping[str, 
 
 def _answer(context: Context, offer: Offer, arguments: object) -> str:
     from andon.faces.tools import advice, shortening
+    from andon.ledger.results import Asked
 
     tool, given = offer.tool, offer.checked(arguments)
     warnings: list[str | Message] = []

@@ -2,14 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from andon.app import DESKS
 from andon.base.operations import Access, Input, operation
 from andon.base.views import Heading, Table, View
 from andon.ledger.context import Context
 from andon.ledger.operations.deciding import inbox
-from andon.ledger.results import Listed
+
+if TYPE_CHECKING:
+    from andon.ledger.results import Listed
 
 Port = Annotated[int | None, Input("By default 8765, or a free one if that is taken.", "P", minimum=0, maximum=65535)]
 
@@ -18,7 +20,7 @@ Port = Annotated[int | None, Input("By default 8765, or a free one if that is ta
 class Demo:
     simulated: bool
     url: str | None  # where it was served
-    waiting: Sequence[Listed]  # the simulated proposals that need a decision
+    waiting: Sequence["Listed"]  # the simulated proposals that need a decision
     walkthroughs: Mapping[str, Any]  # by desk
 
 

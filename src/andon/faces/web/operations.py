@@ -4,9 +4,9 @@ from typing import Annotated
 
 from andon.base.operations import Access, Input, operation
 from andon.base.views import View
+from andon.faces.served import Served
 from andon.faces.web.demo import Port, demo
 from andon.ledger.context import Context
-from andon.ledger.results import Served
 
 
 def _stopped(result: Served) -> View:

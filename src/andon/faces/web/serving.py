@@ -10,6 +10,7 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from andon.base.errors import AndonError, ForbiddenError
+from andon.faces.served import Served
 from andon.faces.web.address import DEFAULT_PORT, public_url
 from andon.faces.web.application import application
 from andon.faces.web.guards import Exposure
@@ -17,7 +18,6 @@ from andon.faces.web.room import Room
 from andon.ledger import people, worker
 from andon.ledger.context import Context
 from andon.ledger.pages import Work
-from andon.ledger.results import Served
 
 _JOB_POLL_SECONDS = 2
 

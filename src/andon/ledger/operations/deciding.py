@@ -2,13 +2,19 @@
 
 from collections.abc import Mapping
 from datetime import datetime, timedelta
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
+from andon.base.deferred import Deferred
 from andon.base.errors import Fault, InputError
 from andon.base.operations import Access, Input, operation
 from andon.ledger.context import Context
-from andon.ledger.operations import tools, views
-from andon.ledger.results import Handled, Inbox, Items, Shown
+from andon.ledger.operations import tools
+
+if TYPE_CHECKING:
+    from andon.ledger.operations import views
+    from andon.ledger.results import Handled, Inbox, Items, Shown
+else:
+    views = Deferred("andon.ledger.operations.views")
 
 Ids = Annotated[tuple[str, ...], Input("Proposals, as the inbox lists them.", "ID", max_length=128)]
 Id = Annotated[str, Input("A proposal, or one of its actions.", "ID", max_length=128)]
@@ -38,7 +44,7 @@ def inbox(
     desk: Annotated[str | None, Input("Only this desk's.", "NAME", max_length=128)] = None,
     limit: Annotated[int, Input("How many to list.", "N", minimum=1)] = 50,
     offset: Annotated[int, Input("How many to skip.", "N", minimum=0)] = 0,
-) -> Inbox:
+) -> "Inbox":
     """List the proposals that wait for a person."""
     from andon.ledger import inbox, worker
 
@@ -48,7 +54,7 @@ def inbox(
 
 
 @operation("show", Access.READ, view=views.shown, route="GET /proposals/{id}", tool=tools.SHOW)
-def show(context: Context, id: Id) -> Shown:
+def show(context: Context, id: Id) -> "Shown":
     """Show what a proposal does, why, and what became of it."""
     from andon.ledger import execution, inbox, worker
 
@@ -58,7 +64,7 @@ def show(context: Context, id: Id) -> Shown:
 
 
 @operation("approve", Access.DECIDE, view=views.handled, route="POST /proposals/approve", tool=tools.APPROVE)
-def approve(context: Context, ids: Ids) -> Items[Handled]:
+def approve(context: Context, ids: Ids) -> "Items[Handled]":
     """Approve proposals. Nothing is sent until they are executed.
 
     If one of them cannot be approved, none is.
@@ -69,7 +75,7 @@ def approve(context: Context, ids: Ids) -> Items[Handled]:
 
 
 @operation("reject", Access.DECIDE, view=views.handled, route="POST /proposals/reject", tool=tools.REJECT)
-def reject(context: Context, ids: Ids, *, reason: Annotated[str, Input("Why not.", "TEXT")]) -> Items[Handled]:
+def reject(context: Context, ids: Ids, *, reason: Annotated[str, Input("Why not.", "TEXT")]) -> "Items[Handled]":
     """Reject proposals, so that they do not come back.
 
     An approved proposal can be rejected until it is being sent.
@@ -85,7 +91,7 @@ def edit(
     id: Annotated[str, Input("The proposal.", "ID", max_length=128)],
     *,
     set: Annotated[Mapping[str, str], Input("A field and its new value.", "FIELD=VALUE", max_length=100_000)],
-) -> Items[Handled]:
+) -> "Items[Handled]":
     """Replace a proposal with a changed one, to be approved."""
     from andon.ledger import decisions, inbox
 
@@ -102,7 +108,7 @@ def snooze(
         Input("For how long (24 by default); 0 brings them back.", "H", minimum=0, maximum=_MAX_SNOOZE_HOURS),
     ] = None,
     until: Annotated[datetime | None, Input("Until when; in this machine's zone if it has no offset.", "TIME")] = None,
-) -> Items[Handled]:
+) -> "Items[Handled]":
     """Keep proposals out of the inbox for a while."""
     from andon.ledger import decisions, inbox
 
@@ -118,7 +124,7 @@ def snooze(
 
 
 @operation("execute", Access.PROPOSE, view=views.handled, route="POST /proposals/execute", tool=tools.EXECUTE)
-def execute(context: Context, ids: Ids) -> Items[Handled]:
+def execute(context: Context, ids: Ids) -> "Items[Handled]":
     """Carry out approved proposals, each action once.
 
     A failed action is tried again. An uncertain one never is: reconcile it.
@@ -132,7 +138,7 @@ def execute(context: Context, ids: Ids) -> Items[Handled]:
 def reconcile(
     context: Context,
     ids: Annotated[tuple[str, ...], Input("Proposals; by default all that are in doubt.", "ID", max_length=128)] = (),
-) -> Items[Handled]:
+) -> "Items[Handled]":
     """Find out what became of uncertain actions.
 
     Once nothing in a proposal is in doubt, the actions that its interrupted run did not reach are sent.
@@ -149,7 +155,7 @@ def resolve(
     *,
     happened: Annotated[bool, Input("What you found at the far side.", opposite="did_not_happen")],
     reference: Annotated[str | None, Input("Its number there, if it happened.", "TEXT", max_length=256)] = None,
-) -> Items[Handled]:
+) -> "Items[Handled]":
     """Settle an uncertain action after looking for yourself.
 
     One that did not happen counts as failed, and can be executed again or rejected.

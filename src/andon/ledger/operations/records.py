@@ -1,11 +1,17 @@
 """The audit trail, the policy's history, erasure and the worker."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
+from andon.base.deferred import Deferred
 from andon.base.operations import Access, Input, operation
 from andon.ledger.context import Context
-from andon.ledger.operations import tools, views
-from andon.ledger.results import Erased, Items, JobRun, PolicyVersion, Trail
+from andon.ledger.operations import tools
+
+if TYPE_CHECKING:
+    from andon.ledger.operations import views
+    from andon.ledger.results import Erased, Items, JobRun, PolicyVersion, Trail
+else:
+    views = Deferred("andon.ledger.operations.views")
 
 
 @operation("audit", Access.READ, view=views.trail, route="GET /audit", tool=tools.AUDIT)
@@ -16,7 +22,7 @@ def audit(
     expect: Annotated[str | None, Input("Verify, and require this hash from an earlier check.", "HASH")] = None,
     limit: Annotated[int | None, Input("List only the last so many.", "N", minimum=1)] = None,
     before: Annotated[int | None, Input("List only those before this entry.", "NUMBER", minimum=1)] = None,
-) -> Trail:
+) -> "Trail":
     """List who did what, or verify the trail."""
     from andon.ledger import inbox
 
@@ -25,7 +31,7 @@ def audit(
 
 
 @operation("policy history", Access.READ, view=views.policy_history, route="GET /policies")
-def policy_history(context: Context) -> Items[PolicyVersion]:
+def policy_history(context: Context) -> "Items[PolicyVersion]":
     """List each version of the policy, with its evidence."""
     from andon.ledger import inbox
 
@@ -37,7 +43,7 @@ def policy_history(context: Context) -> Items[PolicyVersion]:
 def erase(
     context: Context,
     subject: Annotated[str, Input("A subject as `show` names it, a proposal's id, or a removed person's id.")],
-) -> Erased:
+) -> "Erased":
     """Erase what is held about a subject, for good.
 
     Its open proposals are withdrawn. Ids, amounts, times and statuses remain, and the audit trail stays intact.
@@ -50,12 +56,13 @@ def erase(
 @operation("worker", Access.PROPOSE, view=views.job_runs)
 def worker(
     context: Context, *, once: Annotated[bool, Input("Run each job once and stop, as from cron.")] = False
-) -> Items[JobRun]:
+) -> "Items[JobRun]":
     """Run the recurring jobs until interrupted.
 
     They expire proposals, reconcile uncertain actions and do each desk's routine work. They approve nothing.
     """
     from andon.ledger import worker
+    from andon.ledger.results import Items
 
     if not once:
         worker.keep_running(context)

@@ -1,10 +1,12 @@
 """The inbox as agents see it. It serves every desk."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from andon.base.tools import Argument, Tool, fields_of
 from andon.ledger.context import Context
-from andon.ledger.results import Asked, Handled, Items, Shown, Trail
+
+if TYPE_CHECKING:
+    from andon.ledger.results import Asked, Handled, Items, Shown, Trail
 
 _ACTION = Argument("ids", one=True)
 _LIMIT = Argument("limit", default=20, maximum=100)
@@ -12,27 +14,27 @@ _MOST_ROWS = 10**9
 _ONLY_ASKS = "It decides nothing: pass on the `command` and `link` of its reply."
 
 
-def _ask_approval(context: Context, ids: tuple[str]) -> Asked:
+def _ask_approval(context: Context, ids: tuple[str]) -> "Asked":
     from andon.ledger.asking import ask
 
     return ask(context, ids[0], "approve")
 
 
-def _ask_rejection(context: Context, ids: tuple[str], *, reason: str) -> Asked:
+def _ask_rejection(context: Context, ids: tuple[str], *, reason: str) -> "Asked":
     from andon.ledger.asking import ask
 
     return ask(context, ids[0], "reject", reason)
 
 
-def _only(result: Items[Handled]) -> Handled:
+def _only(result: "Items[Handled]") -> "Handled":
     return result.items[0]
 
 
-def _proposal(shown: Shown) -> dict[str, Any]:
+def _proposal(shown: "Shown") -> dict[str, Any]:
     return fields_of(shown, without=("payload", "audit", "total", "items"))
 
 
-def _newest_first(trail: Trail) -> dict[str, Any]:
+def _newest_first(trail: "Trail") -> dict[str, Any]:
     return {"total": trail.total, "items": [fields_of(each, without=("hash",)) for each in reversed(trail.items)]}
 
 

@@ -1,27 +1,35 @@
 """Following a shortage: from opening a case to correcting the estimates."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
+from andon.base.deferred import Deferred
 from andon.base.operations import Access, Input, operation
-from andon.desks.supply.cases.results import CaseList, CaseReport, Demo, Playbook
-from andon.desks.supply.cases.views import case_view, demo_view, list_view, playbook_view
 from andon.desks.supply.operations import tools
-from andon.desks.supply.review.results import Review, review_view
 from andon.ledger.context import Context
 
+if TYPE_CHECKING:
+    from andon.desks.supply.cases import views
+    from andon.desks.supply.cases.results import CaseList, CaseReport, Demo, Playbook
+    from andon.desks.supply.review import results as reviews
+    from andon.desks.supply.review.results import Review
+else:
+    views = Deferred("andon.desks.supply.cases.views")
+    reviews = Deferred("andon.desks.supply.review.results")
+
+_AS_CASE = views.case_view
 _ID_LENGTH = 128
 _Id = Annotated[str, Input("The case's id.", "ID", max_length=_ID_LENGTH)]
 _TimeLimit = Annotated[float, Input("Seconds to search for.", "S", minimum=0, maximum=3600)]
 
 
-def _report(context: Context, id: str) -> CaseReport:
+def _report(context: Context, id: str) -> "CaseReport":
     from andon.desks.supply.cases.presenting import report
 
     return report(context, id)
 
 
-@operation("supply open", Access.PROPOSE, view=case_view, route="POST /cases", tool=tools.OPEN)
+@operation("supply open", Access.PROPOSE, view=_AS_CASE, route="POST /cases", tool=tools.OPEN)
 def open_case(
     context: Context,
     plant: Annotated[Path | None, Input("Tables to import first. Without them, the stored plant.")] = None,
@@ -29,7 +37,7 @@ def open_case(
     workspace_id: Annotated[str | None, Input("Open it in this sandbox.", "W", max_length=_ID_LENGTH)] = None,
     skip_faulty: Annotated[bool, Input("Hold back only the orders that faulty rows touch.")] = False,
     time_limit: _TimeLimit = 5,
-) -> CaseReport:
+) -> "CaseReport":
     """Open a case for the late orders, with its options.
 
     If a case already covers them, that case is shown.
@@ -45,13 +53,13 @@ def open_case(
     return _report(context, opening.open_case(context, workspace_id or "", Budget(time_limit)).id)
 
 
-@operation("supply seed", Access.PROPOSE, view=case_view, route="POST /demo/seed", tool=tools.SEED)
+@operation("supply seed", Access.PROPOSE, view=_AS_CASE, route="POST /demo/seed", tool=tools.SEED)
 def seed(
     context: Context,
     plant: Annotated[Path | None, Input("Tables to simulate. Without them, the reference plant.")] = None,
     *,
     workspace_id: Annotated[str | None, Input("A name for the sandbox.", "W", max_length=_ID_LENGTH)] = None,
-) -> CaseReport:
+) -> "CaseReport":
     """Make a simulated plant at hour 0, with an open case.
 
     A name that is in use gives that sandbox's case, and changes nothing.
@@ -61,33 +69,33 @@ def seed(
     return _report(context, observing.seed(context, workspace_id, plant).id)
 
 
-@operation("supply case", Access.READ, view=case_view, route="GET /cases/{id}", tool=tools.CASE)
-def show_case(context: Context, id: _Id) -> CaseReport:
+@operation("supply case", Access.READ, view=_AS_CASE, route="GET /cases/{id}", tool=tools.CASE)
+def show_case(context: Context, id: _Id) -> "CaseReport":
     """Show a case."""
     return _report(context, id)
 
 
-@operation("supply list", Access.READ, view=list_view, route="GET /cases", tool=tools.LIST)
+@operation("supply list", Access.READ, view=views.list_view, route="GET /cases", tool=tools.LIST)
 def list_cases(
     context: Context,
     *,
     limit: Annotated[int, Input("The most to show.", "N", minimum=1, maximum=1000)] = 50,
     offset: Annotated[int, Input("How many to skip.", "N", minimum=0, maximum=10**9)] = 0,
-) -> CaseList:
+) -> "CaseList":
     """List the cases, newest first, with the sandboxes'."""
     from andon.desks.supply.cases.presenting import listing
 
     return listing(context, limit, offset)
 
 
-@operation("supply plan", Access.PROPOSE, view=case_view, route="POST /cases/{id}/plan", tool=tools.PLAN)
+@operation("supply plan", Access.PROPOSE, view=_AS_CASE, route="POST /cases/{id}/plan", tool=tools.PLAN)
 def plan(
     context: Context,
     id: _Id,
     *,
     expected_revision: Annotated[int | None, Input("Refuse if the case is at another revision.", "N")] = None,
     time_limit: _TimeLimit = 5,
-) -> CaseReport:
+) -> "CaseReport":
     """Work out a case's options afresh. Nothing is reserved."""
     from andon.desks.supply.cases.opening import plan_case
     from andon.desks.supply.recovery.options import Budget
@@ -95,14 +103,14 @@ def plan(
     return _report(context, plan_case(context, id, Budget(time_limit), expected_revision).id)
 
 
-@operation("supply propose", Access.PROPOSE, view=case_view, route="POST /cases/{id}/propose")
+@operation("supply propose", Access.PROPOSE, view=_AS_CASE, route="POST /cases/{id}/propose")
 def propose(
     context: Context,
     id: _Id,
     option: Annotated[str, Input("The option's id.", max_length=_ID_LENGTH, alias="plan_id")],
     *,
     expected_revision: Annotated[int, Input("The revision that you looked at.", "N")],
-) -> CaseReport:
+) -> "CaseReport":
     """Put an option in the inbox, for a person to approve."""
     from andon.desks.supply.cases import deciding
 
@@ -110,14 +118,14 @@ def propose(
     return _report(context, id)
 
 
-@operation("supply select", Access.DECIDE, view=case_view, route="POST /cases/{id}/select", tool=tools.SELECT)
+@operation("supply select", Access.DECIDE, view=_AS_CASE, route="POST /cases/{id}/select", tool=tools.SELECT)
 def select(
     context: Context,
     id: _Id,
     option: Annotated[str, Input("The option's id.", max_length=_ID_LENGTH, alias="plan_id")],
     *,
     expected_revision: Annotated[int, Input("The revision that you looked at.", "N")],
-) -> CaseReport:
+) -> "CaseReport":
     """Approve an option, and reserve what it needs.
 
     Nothing is ordered until `supply execute`. A plan that has gone stale is refused and planned again.
@@ -128,8 +136,8 @@ def select(
     return _report(context, id)
 
 
-@operation("supply execute", Access.PROPOSE, view=case_view, route="POST /cases/{id}/execute", tool=tools.EXECUTE)
-def execute(context: Context, id: _Id) -> CaseReport:
+@operation("supply execute", Access.PROPOSE, view=_AS_CASE, route="POST /cases/{id}/execute", tool=tools.EXECUTE)
+def execute(context: Context, id: _Id) -> "CaseReport":
     """Place a case's approved orders, each once."""
     from andon.desks.supply.cases import deciding
 
@@ -137,8 +145,8 @@ def execute(context: Context, id: _Id) -> CaseReport:
     return _report(context, id)
 
 
-@operation("supply reconcile", Access.PROPOSE, view=case_view, route="POST /cases/{id}/reconcile", tool=tools.RECONCILE)
-def reconcile(context: Context, id: _Id) -> CaseReport:
+@operation("supply reconcile", Access.PROPOSE, view=_AS_CASE, route="POST /cases/{id}/reconcile", tool=tools.RECONCILE)
+def reconcile(context: Context, id: _Id) -> "CaseReport":
     """Find out what became of a case's uncertain orders."""
     from andon.desks.supply.cases import deciding
 
@@ -146,10 +154,10 @@ def reconcile(context: Context, id: _Id) -> CaseReport:
     return _report(context, id)
 
 
-@operation("supply advance", Access.PROPOSE, view=case_view, route="POST /cases/{id}/advance", tool=tools.ADVANCE)
+@operation("supply advance", Access.PROPOSE, view=_AS_CASE, route="POST /cases/{id}/advance", tool=tools.ADVANCE)
 def advance(
     context: Context, id: _Id, *, hours: Annotated[float, Input("How far.", "H", minimum=0, maximum=8760)]
-) -> CaseReport:
+) -> "CaseReport":
     """Move the clock of a case's sandbox on."""
     from andon.desks.supply.cases import observing
 
@@ -157,8 +165,8 @@ def advance(
     return _report(context, id)
 
 
-@operation("supply evaluate", Access.PROPOSE, view=case_view, route="POST /cases/{id}/evaluate", tool=tools.EVALUATE)
-def evaluate(context: Context, id: _Id) -> CaseReport:
+@operation("supply evaluate", Access.PROPOSE, view=_AS_CASE, route="POST /cases/{id}/evaluate", tool=tools.EVALUATE)
+def evaluate(context: Context, id: _Id) -> "CaseReport":
     """Compare a case's forecast with what happened.
 
     The case closes once each of its orders has shipped or left the tables.
@@ -169,13 +177,13 @@ def evaluate(context: Context, id: _Id) -> CaseReport:
     return _report(context, id)
 
 
-@operation("supply correction", Access.DECIDE, view=case_view, route="POST /cases/{id}/correction", tool=tools.CORRECT)
+@operation("supply correction", Access.DECIDE, view=_AS_CASE, route="POST /cases/{id}/correction", tool=tools.CORRECT)
 def correction(
     context: Context,
     id: _Id,
     *,
     expected_policy_version: Annotated[int, Input("The policy version that you looked at.", "V")],
-) -> CaseReport:
+) -> "CaseReport":
     """Correct the estimates from a case's late receipts.
 
     The new policy applies to new cases only.
@@ -186,10 +194,10 @@ def correction(
     return _report(context, id)
 
 
-@operation("supply cancel", Access.DECIDE, view=case_view, route="POST /cases/{id}/cancel")
+@operation("supply cancel", Access.DECIDE, view=_AS_CASE, route="POST /cases/{id}/cancel")
 def cancel(
     context: Context, id: _Id, *, reason: Annotated[str, Input("Why.", "TEXT", max_length=2000)] = "no reason was given"
-) -> CaseReport:
+) -> "CaseReport":
     """Give up a case, and free what it reserved.
 
     Orders that were already placed stay on order.
@@ -200,12 +208,12 @@ def cancel(
     return _report(context, id)
 
 
-@operation("supply playbook", Access.READ, view=playbook_view, route="GET /playbook")
+@operation("supply playbook", Access.READ, view=views.playbook_view, route="GET /playbook")
 def playbook(
     context: Context,
     *,
     simulated: Annotated[bool, Input("Show the sandboxes' policy.")] = False,
-) -> Playbook:
+) -> "Playbook":
     """Show the policy's estimates and their evidence.
 
     It is the real policy, unless the workspace has only sandboxes.
@@ -215,8 +223,8 @@ def playbook(
     return presenting.playbook(context, simulated=simulated)
 
 
-@operation("supply walkthrough", Access.READ, view=demo_view)
-def demo(context: Context) -> Demo:
+@operation("supply walkthrough", Access.READ, view=views.demo_view)
+def demo(context: Context) -> "Demo":
     """Watch one shortage from start to finish, simulated.
 
     It runs in a workspace of its own, and changes nothing in yours.
@@ -226,8 +234,8 @@ def demo(context: Context) -> Demo:
     return walk_through(context)
 
 
-@operation("supply investigate", Access.PROPOSE, view=review_view, faces=(), tool=tools.INVESTIGATE)
-def investigate(context: Context, id: _Id) -> Review:
+@operation("supply investigate", Access.PROPOSE, view=reviews.review_view, faces=(), tool=tools.INVESTIGATE)
+def investigate(context: Context, id: _Id) -> "Review":
     """Have a model review a case's evidence, with no tools."""
     from andon.desks.supply.review import investigating
 

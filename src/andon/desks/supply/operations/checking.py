@@ -1,63 +1,25 @@
 """Judging a written plan."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
+from andon.base.deferred import Deferred
 from andon.base.errors import AndonError
-from andon.base.messages import Message
 from andon.base.money import Money
 from andon.base.operations import Access, Input, operation
-from andon.base.views import Facts, Table, View
-from andon.desks.supply.checking import messages
 
 if TYPE_CHECKING:
+    from andon.desks.supply.operations import views
+    from andon.desks.supply.operations.views import Verified
     from andon.desks.supply.plant.model import Plant
     from andon.ledger.context import Context
+else:
+    views = Deferred("andon.desks.supply.operations.views")
 
 
-@dataclass(frozen=True, slots=True)
-class Breach:
-    rule: str
-    message: Message
-
-
-@dataclass(frozen=True, slots=True)
-class Verified:
-    valid: bool
-    breaches: Sequence[Breach]
-    as_of: datetime
-    orders_late: int
-    orders_unshipped: int
-    late_days: float
-    currency: str
-    late_cost_minor: Money
-    incremental_cost_minor: Money
-    purchase_value_minor: Money
-    mean_order_day: float
-
-
-def _view(result: Verified) -> View:
-    yield messages.VALID() if result.valid else messages.INVALID(count=len(result.breaches))
-    rows = [(breach.rule, breach.message) for breach in result.breaches]
-    yield Table(["Rule", "What is wrong"], rows, limit=20, rest="Add --json to see them all.")
-    yield Facts(
-        [
-            ("As of", result.as_of),
-            ("Orders late", result.orders_late),
-            ("Of which never ship", result.orders_unshipped or None),
-            ("Late days", result.late_days),
-            ("Late cost", result.late_cost_minor),
-            ("Extra spend", result.incremental_cost_minor),
-            ("Purchase value", result.purchase_value_minor),
-            ("Mean order day", result.mean_order_day),
-        ]
-    )
-
-
-@operation("supply verify", Access.READ, view=_view)
+@operation("supply verify", Access.READ, view=views.verified)
 def verify(
     context: "Context",
     plant: Annotated[Path, Input("A folder of tables, or one workbook.")],
@@ -66,7 +28,7 @@ def verify(
     as_of: Annotated[datetime | None, Input("When the plan was made, if the plant has no as_of.", "TIME")] = None,
     expedite_limit: Annotated[float | None, Input("Use this limit, not the plant's.", "AMOUNT", minimum=0)] = None,
     skip_faulty: Annotated[bool, Input("Leave out the orders that faulty rows touch.")] = False,
-) -> Verified:
+) -> "Verified":
     """Check a written plan against its plant.
 
     Lists each rule that the plan breaks and works out its figures again, with none of the planner's code.
@@ -74,6 +36,7 @@ def verify(
     """
     from andon.desks.supply.checking import verdict
     from andon.desks.supply.checking.reading import read_plan
+    from andon.desks.supply.operations.views import Breach, Verified
 
     model = _plant_at(context, plant, as_of, skip_faulty)
     if expedite_limit is not None:

@@ -1,35 +1,31 @@
 """A case's plan and its orders as files, for those who work outside Andon."""
 
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
+from andon.base.deferred import Deferred
 from andon.base.errors import ConflictError, NotFoundError
 from andon.base.operations import Access, Input, operation
-from andon.base.views import View
 from andon.ledger.context import Context
 
-
-@dataclass(frozen=True, slots=True)
-class Written:
-    path: Path
-    simulated: bool
-
-
-def _view(result: Written) -> View:
-    yield f"Wrote {result.path}." + " It is SIMULATED." * result.simulated
+if TYPE_CHECKING:
+    from andon.desks.supply.operations import views
+    from andon.desks.supply.operations.views import Written
+else:
+    views = Deferred("andon.desks.supply.operations.views")
 
 
-@operation("supply export", Access.READ, view=_view)
+@operation("supply export", Access.READ, view=views.written)
 def export(
     context: Context,
     id: Annotated[str, Input("The case's id.", "ID", max_length=128)],
     *,
     out: Annotated[Path, Input("A folder, or a workbook ending in .xlsx.", "DIR", writes=True)],
     option: Annotated[str | None, Input("Without it, the approved or the recommended one.")] = None,
-) -> Written:
+) -> "Written":
     """Write a case's plan, as it stands on today's plant."""
     from andon.desks.supply.cases import freshness, records
+    from andon.desks.supply.operations.views import Written
     from andon.desks.supply.plan_files import write_plan
     from andon.desks.supply.stored.choices import find_choices
 
@@ -48,14 +44,15 @@ def export(
     return Written(out, bool(case.sandbox))
 
 
-@operation("supply order-file", Access.READ, view=_view)
+@operation("supply order-file", Access.READ, view=views.written)
 def order_file(
     context: Context,
     action: Annotated[str, Input("The action's id.", max_length=128)],
     *,
     out: Annotated[Path, Input("The folder to put it in.", "DIR", writes=True)],
-) -> Written:
+) -> "Written":
     """Write another copy of the file of a placed order."""
+    from andon.desks.supply.operations.views import Written
     from andon.desks.supply.stored.document_files import file_name, write_document
     from andon.desks.supply.stored.sites import DESK
     from andon.ledger import actions, proposals

@@ -1,61 +1,23 @@
 """The ERP layouts that Andon reads, and the headers that a user has mapped. None of this opens the store."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
+from andon.base.deferred import Deferred
 from andon.base.errors import AndonError, NotFoundError
 from andon.base.operations import Access, Input, operation
-from andon.base.views import Heading, Table, View
 from andon.ledger.context import Context
 
 if TYPE_CHECKING:
-    from andon.desks.supply.plant.layouts.mapping import ExportList
+    from andon.desks.supply.operations import views
+    from andon.desks.supply.operations.views import Layouts
+else:
+    views = Deferred("andon.desks.supply.operations.views")
 
 _Header = Annotated[str, Input("The header as your file spells it.", max_length=100)]
 
 
-@dataclass(frozen=True, slots=True)
-class MappedHeader:
-    header: str
-    column: str  # such as orders.due
-
-
-@dataclass(frozen=True, slots=True)
-class ListColumn:
-    list: str
-    column: str
-    needed: bool
-    headers: Sequence[str]
-
-
-@dataclass(frozen=True, slots=True)
-class KnownLayout:
-    name: str
-    title: str
-    lists: Sequence[str]
-    columns: Sequence[ListColumn]  # only where the layout was asked for by name
-
-
-@dataclass(frozen=True, slots=True)
-class Layouts:
-    layouts: Sequence[KnownLayout]
-    mapped: Sequence[MappedHeader]
-
-
-def _view(result: Layouts) -> View:
-    yield Table(["Layout", "ERP", "Lists"], [(each.name, each.title, tuple(each.lists)) for each in result.layouts])
-    columns = [(c.list, c.column, c.needed, tuple(c.headers)) for each in result.layouts for c in each.columns]
-    yield Table(["List", "Column", "Needed", "Headers"], columns)
-    if result.mapped:
-        yield Heading("Your headers")
-        yield Table(["Header", "Column"], [(each.header, each.column) for each in result.mapped])
-    else:
-        yield "No header of your own is mapped."
-
-
-@operation("supply layouts", Access.READ, view=_view)
-def layouts(context: Context, name: Annotated[str | None, Input("Show this layout's columns.")] = None) -> Layouts:
+@operation("supply layouts", Access.READ, view=views.layouts)
+def layouts(context: Context, name: Annotated[str | None, Input("Show this layout's columns.")] = None) -> "Layouts":
     """List the ERP layouts, and the headers that you have mapped."""
     from andon.desks.supply.plant.layouts.mapping import load_layouts
     from andon.desks.supply.plant.layouts.remembered import read_remembered
@@ -64,24 +26,15 @@ def layouts(context: Context, name: Annotated[str | None, Input("Show this layou
     chosen = [layout for layout in known if name is None or layout.name.casefold() == name.casefold()]
     if not chosen:
         raise NotFoundError(f"There is no layout {name!r}. There are: {', '.join(layout.name for layout in known)}.")
-    described = [
-        KnownLayout(
-            layout.name,
-            layout.title,
-            [each.title for each in layout.lists],
-            [column for each in layout.lists for column in _columns(each)] if name else [],
-        )
-        for layout in chosen
-    ]
-    return Layouts(described, mapped_headers(read_remembered(context.data_dir)))
+    return views.describe(read_remembered(context.data_dir), chosen, with_columns=bool(name))
 
 
-@operation("supply map", Access.PROPOSE, view=_view)
+@operation("supply map", Access.PROPOSE, view=views.layouts)
 def map_header(
     context: Context,
     header: _Header,
     column: Annotated[str, Input("What it means, such as orders.due.", "TABLE.COLUMN", max_length=100)],
-) -> Layouts:
+) -> "Layouts":
     """Remember that a header in your files means one of our columns.
 
     It applies from then on to your own tables and to an ERP's exports.
@@ -103,11 +56,11 @@ def map_header(
     others = {text: field for text, field in tables.get(table, {}).items() if name_key(text) != name_key(header)}
     tables[table] = others | {header: name}
     write_remembered(context.data_dir, tables)
-    return Layouts([], mapped_headers(tables))
+    return views.describe(tables)
 
 
-@operation("supply unmap", Access.PROPOSE, view=_view)
-def unmap_header(context: Context, header: _Header) -> Layouts:
+@operation("supply unmap", Access.PROPOSE, view=views.layouts)
+def unmap_header(context: Context, header: _Header) -> "Layouts":
     """Forget a header that you have mapped."""
     from andon.base.tables.specs import name_key
     from andon.desks.supply.plant.layouts.remembered import read_remembered, write_remembered
@@ -120,20 +73,7 @@ def unmap_header(context: Context, header: _Header) -> Layouts:
     if kept == tables:
         raise NotFoundError(f"The header {header!r} is not mapped. `andon supply layouts` lists those that are.")
     write_remembered(context.data_dir, kept)
-    return Layouts([], mapped_headers(kept))
-
-
-def mapped_headers(tables: Mapping[str, Mapping[str, str]]) -> list[MappedHeader]:
-    return [MappedHeader(text, f"{table}.{name}") for table, names in tables.items() for text, name in names.items()]
-
-
-def _columns(export_list: "ExportList") -> list[ListColumn]:
-    needed = {group[0] for group in export_list.needs}
-    return [
-        ListColumn(export_list.title, f"{section.kind or export_list.kinds[0]}.{field}", field in needed, labels)
-        for section in export_list.sections
-        for field, labels in section.columns.items()
-    ]
+    return views.describe(kept)
 
 
 OPERATIONS = (layouts, map_header, unmap_header)

@@ -7,14 +7,18 @@ from pathlib import Path
 from time import monotonic
 from typing import TYPE_CHECKING, Annotated
 
+from andon.base.deferred import Deferred
 from andon.base.errors import AndonError
 from andon.base.operations import Access, Input, operation
 from andon.desks.supply.operations import tools
-from andon.desks.supply.reports import CheckReport, RecoverReport, check_view, recover_view
 from andon.ledger.context import Context
 
 if TYPE_CHECKING:
+    from andon.desks.supply import reports
     from andon.desks.supply.plant.building import LoadedPlant
+    from andon.desks.supply.reports import CheckReport, RecoverReport
+else:
+    reports = Deferred("andon.desks.supply.reports")
 
 _Plant = Annotated[Path | None, Input("A folder of tables, or one workbook. Without it, the stored plant.")]
 _Delay = Annotated[
@@ -32,10 +36,10 @@ _Out = Annotated[
 _SkipFaulty = Annotated[bool, Input("Plan the orders that no faulty row touches, and list the rest.")]
 
 
-@operation("supply check", Access.READ, view=check_view, route="POST /plant/check", tool=tools.CHECK)
+@operation("supply check", Access.READ, view=reports.check_view, route="POST /plant/check", tool=tools.CHECK)
 def check(
     context: Context, plant: _Plant = None, *, delay: _Delay = None, out: _Out = None, skip_faulty: _SkipFaulty = False
-) -> CheckReport:
+) -> "CheckReport":
     """Find the orders that will be late, and why.
 
     Plans on usual offers alone, with no extra spend.
@@ -55,7 +59,7 @@ def check(
     return check_report(planned, loaded.report, plan, without_delay=without_delay, written_to=out)
 
 
-@operation("supply recover", Access.READ, view=recover_view, route="POST /plant/recover", tool=tools.WHAT_IF)
+@operation("supply recover", Access.READ, view=reports.recover_view, route="POST /plant/recover", tool=tools.WHAT_IF)
 def recover(
     context: Context,
     plant: _Plant = None,
@@ -67,7 +71,7 @@ def recover(
     delay: _Delay = None,
     out: _Out = None,
     skip_faulty: _SkipFaulty = False,
-) -> RecoverReport:
+) -> "RecoverReport":
     """Compare ways to save late orders, and recommend one.
 
     Searches over offers, pull-ins, who gets scarce stock and the order of work.

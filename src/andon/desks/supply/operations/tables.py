@@ -1,32 +1,21 @@
 """Starting a plant's tables."""
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
+from andon.base.deferred import Deferred
 from andon.base.errors import AndonError, ConflictError
 from andon.base.operations import Access, Input, operation
-from andon.base.views import View
 
 if TYPE_CHECKING:
+    from andon.desks.supply.operations import views
+    from andon.desks.supply.operations.views import Template
     from andon.ledger.context import Context
+else:
+    views = Deferred("andon.desks.supply.operations.views")
 
 
-@dataclass(frozen=True, slots=True)
-class Template:
-    path: Path
-    tables: tuple[str, ...]
-
-
-def _view(result: Template) -> View:
-    from shlex import quote
-
-    from andon.desks.supply.plant import messages
-
-    yield messages.TEMPLATE_WRITTEN(path=str(result.path), argument=quote(str(result.path)))
-
-
-@operation("supply template", Access.READ, view=_view)
+@operation("supply template", Access.READ, view=views.template)
 def template(
     context: "Context",
     file: Annotated[
@@ -34,12 +23,13 @@ def template(
     ] = None,
     *,
     overwrite: Annotated[bool, Input("Replace files that are already there.")] = False,
-) -> Template:
+) -> "Template":
     """Write an example workbook to fill in.
 
     It has a sheet for each table, help for each column, and a small plant that plans as it is.
     """
     from andon.base.tables.writing import write_tables, write_workbook
+    from andon.desks.supply.operations.views import Template
     from andon.desks.supply.plant.template import column_hints, help_sheet, template_sheets
 
     path, sheets = file or Path("plant.xlsx"), template_sheets(context.clock().date())

@@ -1,13 +1,15 @@
 """The supply desk as agents see it."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from andon.base.tools import Argument, Tool, fields_of
-from andon.desks.supply.cases.results import CaseList, CaseReport, Step
-from andon.desks.supply.plant.report import ReadingReport
-from andon.desks.supply.reports import CheckReport, RecoverReport
 from andon.ledger.context import Context
-from andon.ledger.results import Asked
+
+if TYPE_CHECKING:
+    from andon.desks.supply.cases.results import CaseList, CaseReport
+    from andon.desks.supply.plant.report import ReadingReport
+    from andon.desks.supply.reports import CheckReport, RecoverReport
+    from andon.ledger.results import Asked
 
 _CASE = {"case_id": "id"}
 _REVISION = Argument("expected_revision", minimum=0, maximum=10**6)
@@ -16,52 +18,52 @@ _SEE_PROPOSAL = "Call hbo_get_action with `part` set to a key of `cut`, and `off
 _SEE_REVIEW = "Call ops_case with `part` set to `review.` and a key of `cut`."
 _WAITING = "Those in `proposals` wait for a person: hbo_approve_action gives the line to type."
 _NEXT = {
-    Step.PLAN: "Call ops_plan to compare the options.",
-    Step.SELECT: "Show the user the options. To propose one, call ops_select_plan with its `id` and this `revision`.",
-    Step.EXECUTE: "It is approved. Call ops_execute to place the orders.",
-    Step.RECONCILE: "An order is in doubt. Call ops_reconcile, and never order it again.",
-    Step.OBSERVE: "Call ops_evaluate once the orders should have shipped. In a sandbox, call ops_advance_demo first.",
-    Step.CORRECT: "A delivery was later than forecast. Call ops_activate_correction with this `policy_version`.",
-    Step.NONE: None,
+    "PLAN": "Call ops_plan to compare the options.",
+    "SELECT": "Show the user the options. To propose one, call ops_select_plan with its `id` and this `revision`.",
+    "EXECUTE": "It is approved. Call ops_execute to place the orders.",
+    "RECONCILE": "An order is in doubt. Call ops_reconcile, and never order it again.",
+    "OBSERVE": "Call ops_evaluate once the orders should have shipped. In a sandbox, call ops_advance_demo first.",
+    "CORRECT": "A delivery was later than forecast. Call ops_activate_correction with this `policy_version`.",
+    "NONE": None,
 }
 
 
-def _ask_for_option(context: Context, id: str, option: str, *, expected_revision: int) -> Asked:
+def _ask_for_option(context: Context, id: str, option: str, *, expected_revision: int) -> "Asked":
     from andon.desks.supply.cases.deciding import propose_option
     from andon.ledger.asking import ask
 
     return ask(context, propose_option(context, id, option, expected_revision).id, "approve")
 
 
-def _ask_for_correction(context: Context, id: str, *, expected_policy_version: int) -> Asked:
+def _ask_for_correction(context: Context, id: str, *, expected_policy_version: int) -> "Asked":
     from andon.desks.supply.cases.corrections import propose_correction
     from andon.ledger.asking import ask
 
     return ask(context, propose_correction(context, id, expected_policy_version).id, "approve")
 
 
-def _reading(reading: ReadingReport) -> dict[str, Any]:
+def _reading(reading: "ReadingReport") -> dict[str, Any]:
     """Its notes say in words what the other fields list."""
     return {name: getattr(reading, name) for name in ("as_of", "age_hours", "notes")}
 
 
-def _case(case: CaseReport) -> dict[str, Any]:
-    advice = [_NEXT[case.next_step], _WAITING if case.proposals else None]
+def _case(case: "CaseReport") -> dict[str, Any]:
+    advice = [_NEXT[case.next_step.name], _WAITING if case.proposals else None]
     return fields_of(case) | {"reading": _reading(case.reading), "next": " ".join(filter(None, advice)) or None}
 
 
-def _cases(found: CaseList) -> dict[str, Any]:
+def _cases(found: "CaseList") -> dict[str, Any]:
     shown = ("id", "revision", "state", "simulated", "workspace_id", "opened_at", "recommended", "selected")
     return {"total": found.total, "cases": [{name: getattr(case, name) for name in shown} for case in found.cases]}
 
 
-def _check(report: CheckReport) -> dict[str, Any]:
+def _check(report: "CheckReport") -> dict[str, Any]:
     newly = set(report.newly_late or ())
     late = sorted(report.late, key=lambda each: (each.order not in newly, each.past_due))
     return fields_of(report, without=("written_to",)) | {"reading": _reading(report.reading), "late": late}
 
 
-def _recovery(report: RecoverReport) -> dict[str, Any]:
+def _recovery(report: "RecoverReport") -> dict[str, Any]:
     return fields_of(report, without=("written_to",)) | {"reading": _reading(report.reading)}
 
 

@@ -11,6 +11,7 @@ from andon.base.languages import _
 from andon.base.listing import Paged
 from andon.desks.supply.cases.results import Imported
 from andon.desks.supply.operations import layouts, stored, tables
+from andon.desks.supply.operations.views import describe
 from andon.desks.supply.pages.recent import Recent
 from andon.desks.supply.pages.scenes import scene_of
 from andon.desks.supply.plant.layouts.remembered import read_remembered
@@ -54,7 +55,7 @@ def data_page(context: Context, visit: Visit) -> Show:
         site=site,
         scene=scene,
         faults=faults,
-        mapped=layouts.mapped_headers(read_remembered(context.data_dir)),
+        mapped=describe(read_remembered(context.data_dir)).mapped,
     )
 
 
