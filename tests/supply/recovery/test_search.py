@@ -1,4 +1,5 @@
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
@@ -8,9 +9,10 @@ from andon.desks.supply.planning.plan import Choices
 from andon.desks.supply.planning.planner import build_plan
 from andon.desks.supply.planning.shop import Shop
 from andon.desks.supply.recovery.alternatives import Candidate, as_options
-from andon.desks.supply.recovery.options import Budget
+from andon.desks.supply.recovery.options import Bound, Budget, Recovery
 from andon.desks.supply.recovery.search import recover
 from andon.desks.supply.recovery.usual import plan_as_usual
+from andon.desks.supply.reporting import bound_report
 from tests.supply.plants import ORANGE, plant_of
 from tests.supply.rules.judging import Options, check, plant
 
@@ -249,3 +251,23 @@ def test_a_cause_gives_the_lead_time_as_the_offer_states_it(column, days, words)
         orders="order,item,quantity,due | SO,X,1,2026-01-05T12:00",
     )
     assert words in str(plan.causes["SO"].message)
+
+
+def test_the_gap_in_orders_counts_only_up_to_the_first_priority_in_doubt():
+    # Both are late. A bound of none at priority 1, and then two at 2, leaves room for a plan with fewer in all.
+    model = plant(
+        offers="supplier,item,lead_days,unit_price | S,X,30,1",
+        orders="order,item,quantity,due,priority | A,X,1,2026-01-10,1 | B,X,1,2026-01-10,2",
+    )
+    wait = recover(model, Budget(seconds=None, steps=0)).best
+    report = bound_report(model, Recovery((replace(wait, proven_best=False),), "wait", Bound((0, 2), 0)))
+    assert (report.firm_orders_late, report.orders_gap) == (0, 2)
+
+
+def test_an_order_whose_job_another_takes_gets_one_of_its_own():
+    # Parts are three short in all, so only PARTS, the last priority, need be late.
+    orders = "FIRST,A,7,2026-01-07,2 | NEXT,A,5,2026-01-11,2 | LAST,A,5,2026-01-18,1 | PARTS,X,3,2026-01-13,3"
+    given = finished_and_on_order(
+        stock="item,quantity | A,5 | X,12", orders=f"order,item,quantity,due,priority | {orders}"
+    )
+    assert set(check(**given).late) == {"PARTS"}

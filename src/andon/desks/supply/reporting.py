@@ -198,10 +198,13 @@ def _option_report(plant: Plant, option: Option, lines: Ints, late: Flags, late_
 def bound_report(plant: Plant, recovery: Recovery) -> BoundReport:
     best, bound = recovery.best, recovery.bound
     score, least_cost = best.plan.score, Money.of(bound.cost, plant.currency)
-    late, least_late = sum(score.firm_late), min(sum(bound.firm_late), sum(score.firm_late))
+    late = sum(score.firm_late)
     if best.proven_best:
         return BoundReport(late, Money.of(score.cost, plant.currency), 0, 0.0, reports.PROVEN())
     if bound.firm_late < score.firm_late:
+        # Past the first priority at which they differ, a better plan is free to have none late.
+        level = next(level for level, count in enumerate(bound.firm_late) if count != score.firm_late[level])
+        least_late = sum(bound.firm_late[: level + 1])
         return BoundReport(
             least_late, least_cost, late - least_late, None, reports.ORDERS_GAP(count=late, bound=least_late)
         )

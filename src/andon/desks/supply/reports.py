@@ -22,8 +22,8 @@ RECOMMENDED = Phrase("supply.report.recommended", "Recommended: {option}. {quali
 PROVEN = Phrase("supply.report.proven", "It is proven to be the best plan.")
 ORDERS_GAP = Phrase(
     "supply.report.orders_gap",
-    "It is the best plan found, with {count} firm orders late. No plan has fewer than {bound}.",
-    one="It is the best plan found, with one firm order late. No plan has fewer than {bound}.",
+    "It is the best plan found, with {count} firm orders late. No better plan has fewer than {bound}.",
+    one="It is the best plan found, with one firm order late. No better plan has fewer than {bound}.",
 )
 COST_GAP = Phrase(
     "supply.report.cost_gap",
@@ -136,7 +136,7 @@ class OptionReport:
 
 @dataclass(frozen=True, slots=True)
 class BoundReport:
-    firm_orders_late: int  # in a plan that is best by priority
+    firm_orders_late: int  # the fewest that a plan which is best by priority could have
     cost_minor: Money
     orders_gap: int
     cost_gap_percent: float | None  # None while there is a gap in orders

@@ -15,7 +15,7 @@ from andon.desks.supply.planning.sources import PATIENCE_SECONDS
 from andon.desks.supply.planning.triage import postponements
 from andon.desks.supply.plant.model import NONE
 
-_TRIES_OF_SECOND_JOBS = 3
+_TRIES_OF_SECOND_JOBS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +26,11 @@ class Allotment:
     earliest: Floats  # for each job; infinite where something that it needs never comes
     balance: Balance  # of the netting's needs for bought parts, which are put in its order
     kept_waiting: Ints  # goals with a job that an open order of a made item holds past its latest start
+
+    @property
+    def ready(self) -> Floats:
+        """When each order line could ship."""
+        return self.earliest[np.flatnonzero(self.goals.line != NONE)]
 
 
 def allot(shop: Shop, choices: Choices, existing: Lots, purchasable: Lots) -> tuple[Allotment, list[Allotment]]:
@@ -59,24 +64,25 @@ def _stuck(shop: Shop, allotment: Allotment) -> Flags:
 
 
 def _with_second_jobs(shop: Shop, patient: Allotment, attempt: Callable[[Goals], Allotment]) -> Allotment:
-    """Netting waits for an open order unless a new job is sure of its parts. Late lines try such a job all the same."""
+    """Netting waits for an open order unless a new job is sure of its parts. Late lines try such a job all the same.
+
+    Those that gain too little by it wait again, and those that now wait in their place try in the next round.
+    """
     scoring, goals, lines = shop.scoring, patient.goals, len(shop.plant.orders)
-    waited = patient.earliest[:lines]
-    impatient = np.zeros(len(goals), dtype=bool)
-    impatient[patient.kept_waiting] = True
-    impatient &= np.append(scoring.is_late(waited), False)[goals.line]
+    patience = np.where(scoring.cost_per_second > 0, 0, PATIENCE_SECONDS)
+    best = last = patient
+    tried = np.zeros(len(goals), dtype=bool)
+    in_vain = tried.copy()
     for _ in range(_TRIES_OF_SECOND_JOBS):
-        if not impatient.any():
+        tried[last.kept_waiting] |= np.append(scoring.is_late(last.ready), False)[goals.line[last.kept_waiting]]
+        impatient = tried & ~in_vain
+        if not impatient.any() or (impatient == last.goals.impatient).all():
             break
-        allotment = attempt(replace(goals, impatient=impatient.copy()))
-        ships = allotment.earliest[:lines]
-        patience = np.where(scoring.cost_per_second > 0, 0, PATIENCE_SECONDS)
-        gains = ~scoring.is_late(ships) | (ships + patience < waited)
-        in_vain = np.flatnonzero(impatient[:lines] & ~gains)
-        if not (len(in_vain) or _stuck(shop, allotment).any()):
-            return allotment if scoring.score(ships, 0, 0) < scoring.score(waited, 0, 0) else patient
-        impatient[in_vain] = False
-    return patient
+        last = attempt(replace(goals, impatient=impatient))
+        in_vain[:lines] |= impatient[:lines] & scoring.is_late(last.ready) & (last.ready + patience >= patient.ready)
+        if not ((impatient & in_vain).any() or _stuck(shop, last).any()):
+            best = min(best, last, key=lambda allotment: scoring.score(allotment.ready, 0, 0))
+    return best
 
 
 def _attempt(shop: Shop, goals: Goals, placed: Flags, existing: Lots, purchasable: Lots, batches: Floats) -> Allotment:

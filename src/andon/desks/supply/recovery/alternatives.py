@@ -21,6 +21,8 @@ from andon.desks.supply.recovery.trials import Trials, spend_limit, within
 _FEW_WAYS = 6
 _ORDERS_NAMED = 5
 _PART_SPENDS = (("half-spend", 0.5), ("low-spend", 0.2))
+# On full machines, orders that wait may free little spend. A part-spend option must be about what its name says.
+_NEAR_ENOUGH = 1.25
 
 
 @dataclass(frozen=True)
@@ -86,8 +88,8 @@ def trade_offs(trials: Trials, eager: Draft, effort: Effort) -> Iterator[Candida
 
     for name, share in _PART_SPENDS:
         if effort.has_time() and best.thrifty.extra_spend:
-            draft = within(best.eager, share * best.thrifty.extra_spend)
-            if 0 < draft.extra_spend < best.thrifty.extra_spend and _late_count(draft) < _late_count(trials.first):
+            draft = within(best.eager, aim := share * best.thrifty.extra_spend)
+            if 0 < draft.extra_spend <= aim * _NEAR_ENOUGH and _late_count(draft) < _late_count(trials.first):
                 yield Candidate(name, _entered(trials, draft))
 
     ways = every_way(shop, approved_only=False)
@@ -116,9 +118,8 @@ def as_options(
     """Waiting first, then by extra spend. Plans that come to the same are shown once, and pointless ones never."""
     options = [_option(shop, WAIT, Candidate(WAIT, wait))]
     seen = {_signature(wait): WAIT}
-    candidates = [Candidate("best" if best.extra_spend else "resequence", best), *others]
-    for candidate in candidates:
-        if _is_pointless(shop, candidate, [wait, *(other.plan for other in candidates)], best):
+    for candidate in (Candidate("best" if best.extra_spend else "resequence", best), *others):
+        if _is_pointless(shop, candidate, options, others, best):
             continue
         signature = _signature(candidate.plan)
         unused = candidate.note and not (candidate.plan.choices.rush or candidate.plan.choices.pull_ins)
@@ -133,17 +134,18 @@ def as_options(
     return [options[0], *sorted(options[1:], key=lambda option: option.plan.extra_spend)], recommended
 
 
-def _is_pointless(shop: Shop, candidate: Candidate, plans: Sequence[Plan], best: Plan) -> bool:
-    """Whether another plan is better on some count and worse on none. A way alone yields only to the same way."""
+def _is_pointless(
+    shop: Shop, candidate: Candidate, shown: Sequence[Option], others: Sequence[Candidate], best: Plan
+) -> bool:
+    """Whether an option that is shown does as well, or any does better. A way alone yields only to the same way."""
     plan = candidate.plan
     if plan is best or (candidate.note and not any(_ways(plan))):
         return False
     if candidate.note:
         return _ways(plan) == _ways(best) and best.score < plan.score
-    approved = [other for other in plans if shop.sources.pricing.approved[list(other.choices.rush)].all()]
-    return any(
-        _no_worse(other, plan) and (other.score < plan.score or not _no_worse(plan, other)) for other in approved
-    )
+    rivals = [option.plan for option in shown] + [other.plan for other in others if not _no_worse(plan, other.plan)]
+    approved = shop.sources.pricing.approved
+    return any(_no_worse(rival, plan) and approved[list(rival.choices.rush)].all() for rival in rivals)
 
 
 def _ways(plan: Plan) -> tuple[frozenset[int], frozenset[int]]:
