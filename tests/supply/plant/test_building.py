@@ -262,6 +262,11 @@ def test_with_no_setting_the_only_currency_that_needs_no_rate_is_the_plants():
     assert "has no rate" in faults(settings="currency,", offers=f"{offers}\nT,A,1,")[0]
 
 
+def test_packs_that_have_no_name_are_not_ordered_as_single_units():
+    plant = plant_of(offers="supplier,item,lead_days,units_per_pack\nS,A,1,10\nT,A,1,")
+    assert plant.offers.purchase_uom.tolist() == ["pack", ""]
+
+
 def test_suppliers_that_have_only_a_name_go_by_it():
     assert plant_of(suppliers="Supplier Name,Email\nSun,sales@sun.example").suppliers.id.tolist() == ["Sun"]
 

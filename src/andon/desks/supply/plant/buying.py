@@ -60,7 +60,7 @@ def read_offers(draft: Draft, source: Ints) -> Offers:
         currency=np.array([code.upper() for code in currencies], dtype=object)
         if rows.frame["currency"].count()
         else currencies,
-        purchase_uom=rows.texts("purchase_uom"),
+        purchase_uom=np.where((pack == 1) | rows.given("purchase_uom"), rows.texts("purchase_uom"), "pack"),
         units_per_pack=pack,
         quoted_price=rows.texts("unit_price", "0"),
         quoted_fee=rows.texts("expedite_fee", "0"),
