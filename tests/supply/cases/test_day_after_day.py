@@ -353,3 +353,12 @@ def test_history_that_comes_with_new_stock_is_taken_off_the_tables_that_were_kep
         andon.load(day, stock="item,quantity\nFRAME,4", shipments=shipments, receipts=receipts)
         assert andon("supply", "check")["orders_total"] == 1
     assert supply_of_frames(andon) == 10
+
+
+def test_a_plan_with_nothing_to_order_today_says_so_and_names_what_is_to_come(andon):
+    offers = "offer,supplier,item,lead_days,unit_price,expedite_fee\nfast,SWIFT,BELL,2,1.5,10\nslow,DING,BELL,40,1.5,"
+    case = andon("supply", "open", andon.export(offers=offers, orders="order,item,quantity,due\nSO,BELL,4,2026-01-20"))
+    andon.select(case)
+    text = andon.text("supply", "execute", case["id"])
+    assert "Nothing has been ordered yet" in text
+    assert ["SWIFT", "BELL", "4", "2026-01-16", "24:00"] in [line.split() for line in text.splitlines()]

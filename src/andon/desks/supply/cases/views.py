@@ -1,11 +1,22 @@
 """How cases, imports and the policy read for people."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 from shlex import quote
 
 from andon.base.views import Facts, Heading, Table, View
 from andon.desks.supply.cases import messages
-from andon.desks.supply.cases.results import CaseList, CaseReport, Demo, Evaluation, Imported, Playbook, Step, Waiting
+from andon.desks.supply.cases.results import (
+    CaseList,
+    CaseReport,
+    Demo,
+    Evaluation,
+    Imported,
+    Playbook,
+    State,
+    Step,
+    Waiting,
+)
 from andon.desks.supply.reports import options_view
 from andon.desks.supply.review.results import review_view
 from andon.desks.supply.stored.results import PlacedLine, PlacedList
@@ -34,6 +45,7 @@ def case_view(case: CaseReport) -> View:
     if case.options and not case.selected:
         yield from _choice_view(case)
     yield from _actions_view(case)
+    yield from _later_view(case)
     yield from _waiting_view(case.proposals)
     if case.evaluation:
         yield from _evaluation_view(case.evaluation)
@@ -144,6 +156,18 @@ def _actions_view(case: CaseReport) -> View:
         yield Heading("Actions")
         rows = [(each.id, each.status, each.title, each.note or each.reference) for each in case.actions]
         yield Table(["Action", "Status", "What", "Result"], rows, limit=20, rest=_ALL)
+
+
+def _later_view(case: CaseReport) -> View:
+    if case.state is not State.OBSERVING:
+        return
+    if not case.actions:
+        yield "Nothing has been ordered yet, because nothing in this plan is due to be ordered today."
+    rush = [line for option in case.options if option.id == case.selected for line in option.rush_purchases]
+    if later := [line for line in rush if line.ordered > case.now + timedelta(days=1)]:
+        yield Heading("Rush purchases to come: each is proposed in `andon inbox` on its day")
+        rows = [(line.supplier, line.item, line.quantity, line.ordered) for line in later]
+        yield Table(["Supplier", "Item", "Quantity", "Order by"], sorted(rows, key=lambda row: row[-1]), 10, _ALL)
 
 
 def _waiting_view(proposals: Sequence[Waiting]) -> View:
