@@ -10,6 +10,7 @@ from importlib import metadata
 import pytest
 from ruamel.yaml import YAML
 
+from andon.faces.cli import run
 from tests.hermes.host import CHECKOUT, PASSWORD
 from tests.hermes.terminal import at_a_terminal
 
@@ -156,7 +157,9 @@ def test_a_chosen_workspace_is_kept_for_every_profile_until_the_last_is_uninstal
 def test_doctor_fails_until_a_person_is_enrolled_and_creates_nothing(home, andon):
     andon("hermes", "install")
     before = files(home)
-    assert andon("doctor", code=1)["error"]["message"].startswith("These checks failed: people.")
+    report = andon("doctor", code=1)
+    assert report["error"]["message"].startswith("These checks failed: people.")
+    assert [findings(report, name)[0][0] for name in ("people", "hermes")] == ["failed", "ok"]
     assert files(home) == before
     andon("people", "add", "Ann", "--password-stdin", typed=[PASSWORD])
     assert {each["status"] for each in andon("doctor")["checks"]} <= {"ok", "skipped"}
@@ -165,6 +168,13 @@ def test_doctor_fails_until_a_person_is_enrolled_and_creates_nothing(home, andon
     assert "out of date" in findings(andon("doctor"), "hermes")[0][1]
     assert andon("hermes", "install")["changed"]
     assert findings(andon("doctor"), "hermes")[0][0] == "ok"
+
+
+def test_a_failed_doctor_still_prints_every_check(capsys):
+    assert run(["doctor"]) == 1
+    printed, refusal = capsys.readouterr()
+    assert "data folder  ok" in printed
+    assert "andon people add NAME" in refusal
 
 
 def test_doctor_names_what_is_broken(environment, andon, tmp_path):

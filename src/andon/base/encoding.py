@@ -10,7 +10,7 @@ from enum import Enum
 from functools import cache
 from typing import Any
 
-from andon.base.errors import AndonError, InputError
+from andon.base.errors import AndonError, FailedResultError, InputError
 from andon.base.messages import Message
 from andon.base.money import Money
 
@@ -32,7 +32,8 @@ def refusal(error: AndonError) -> dict[str, Any]:
     body: dict[str, Any] = {"code": error.code, "message": str(error)}
     if isinstance(error, InputError):
         body["faults"] = error.faults
-    return {"error": body}
+    result: Any = plain(error.result) if isinstance(error, FailedResultError) else {}
+    return {"error": body, **result}
 
 
 def plain(value: Any) -> object:

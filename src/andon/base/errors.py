@@ -28,6 +28,14 @@ class ForbiddenError(AndonError):
     code = "forbidden"
 
 
+class FailedResultError(AndonError):
+    """The work was done and its verdict is a failure. A command shows the result, and then fails."""
+
+    def __init__(self, message: str, result: object, *, code: str) -> None:
+        super().__init__(message, code=code)
+        self.result = result
+
+
 @dataclass(frozen=True, slots=True)
 class Fault:
     """One thing wrong with a user's input, and where it is."""

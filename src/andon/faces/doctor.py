@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from andon import app
-from andon.base.errors import AndonError
+from andon.base.errors import AndonError, FailedResultError
 from andon.base.operations import Access, operation
 from andon.base.views import Table, View
 from andon.faces.hermes.operations import CHECKS as HERMES_CHECKS
@@ -43,7 +43,8 @@ def doctor(context: Context) -> Report:
     It exits with 1 if a check fails, as one does until a person is enrolled. Warnings do not change the exit code.
     """
     checks = [each for check in (*app.CHECKS, *HERMES_CHECKS) for each in _run(check, context)]
-    if failed := dict.fromkeys(each.name for each in checks if each.status is Health.FAILED):
-        lines = [f"{each.status:<7}  {each.name}: {each.detail}" for each in checks]
-        raise AndonError("\n".join([f"These checks failed: {', '.join(failed)}.", *lines]), code="unhealthy")
+    if failed := [each for each in checks if each.status is Health.FAILED]:
+        names = ", ".join(dict.fromkeys(each.name for each in failed))
+        message = "\n".join([f"These checks failed: {names}.", *(each.detail for each in failed)])
+        raise FailedResultError(message, Report(checks), code="unhealthy")
     return Report(checks)

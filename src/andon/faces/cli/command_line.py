@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 
 import click
 
-from andon.base.errors import AndonError
+from andon.base.errors import AndonError, FailedResultError
 from andon.base.operations import AnyOperation, Caller, Face
 from andon.faces.cli.commands import Request, command_tree
 
@@ -34,7 +34,7 @@ class CommandLine(Generic[C]):
             request = self._root.main(list(arguments), "andon", standalone_mode=False)
             if isinstance(request, Request):  # otherwise click has shown help or the version
                 as_json = request.as_json
-                self._answer(request)
+                _show(request, self._result(request))
         except click.UsageError as error:
             if not as_json:
                 error.show()
@@ -54,20 +54,29 @@ class CommandLine(Generic[C]):
             return _refuse(AndonError(message, code="internal_error"), as_json)
         return DONE
 
-    def _answer(self, request: Request) -> None:
+    def _result(self, request: Request) -> object:
         # `--help` needs none of these.
-        from andon.base.encoding import to_json
         from andon.faces.cli.passwords import read_passwords
         from andon.faces.cli.status import Status
-        from andon.faces.cli.text import lines_of
 
         password, secrets = read_passwords(request)
         with closing(Status()) as status:
             attended = sys.stdout.isatty() and not request.as_json
             caller = Caller(_face(), request.name, password, status.warn, status.progress, attended=attended)
             with self._open_context(request.data_dir, caller) as context:
-                result = request.operation.run(context, request.inputs | secrets)
-        _print(to_json(result) if request.as_json else "\n".join(lines_of(request.operation.view(result), _width())))
+                try:
+                    return request.operation.run(context, request.inputs | secrets)
+                except FailedResultError as failure:
+                    if not request.as_json:  # where it goes with the error
+                        _show(request, failure.result)
+                    raise
+
+
+def _show(request: Request, result: object) -> None:
+    from andon.base.encoding import to_json
+    from andon.faces.cli.text import lines_of
+
+    _print(to_json(result) if request.as_json else "\n".join(lines_of(request.operation.view(result), _width())))
 
 
 def _face() -> Face:
