@@ -26,6 +26,7 @@ class Tool(NamedTuple):
     brief: Callable[[Any], Any] | None = None
     # How to get what was cut from a long reply.
     more: str = "Call again with `part` set to a key of `cut`, and `offset` to how many were shown."
+    after: Mapping[str, str] = {}  # by the code of a refusal: what to do next, where this tool knows better
     parts: bool = False  # it takes `part` and `offset`, which read one list or text of the reply
     whole: tuple[str, ...] = ()  # lists that are cut last
     sends: bool = False  # it can have an effect outside Andon that cannot be undone

@@ -98,6 +98,23 @@ class Shipment:
 
 
 @dataclass(frozen=True, slots=True)
+class Delivery:
+    po: str
+    supplier: str
+    item: str
+    quantity: float  # still to come
+    promised: datetime
+    expected: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class About:
+    name: str
+    orders_late: int  # with it as their cause
+    purchase_orders: Sequence[Delivery]
+
+
+@dataclass(frozen=True, slots=True)
 class CheckReport:
     reading: ReadingReport
     currency: str
@@ -114,6 +131,7 @@ class CheckReport:
     late_cost_minor: Money
     order_today: Sequence[Purchase]
     written_to: Path | None
+    about: About | None = None  # what the lists are narrowed to
 
 
 @dataclass(frozen=True, slots=True)
@@ -163,6 +181,8 @@ def check_view(report: CheckReport) -> View:
     yield Heading("The plan on usual offers")
     late, total = report.orders_late, report.orders_total
     yield SOME_LATE(count=late, total=total) if late else ALL_ON_TIME(count=total)
+    if report.about:
+        yield from _about_view(report.about)
     if report.newly_late is not None:
         yield NEWLY_LATE(count=len(report.newly_late)) if report.newly_late else NONE_NEWLY_LATE()
     late_cost = report.late_cost_minor if report.late_cost_minor.minor else None
@@ -176,6 +196,15 @@ def check_view(report: CheckReport) -> View:
     yield from _written_view(report.written_to)
     if late:
         yield "Next: `andon supply recover` compares ways to save these orders."
+
+
+def _about_view(about: About) -> View:
+    yield Facts([(f"Late because of {about.name}", about.orders_late)])
+    rows = [
+        (each.po, each.supplier, each.item, each.quantity, each.promised, each.expected)
+        for each in about.purchase_orders
+    ]
+    yield Table(["Purchase order", "Supplier", "Item", "To come", "Promised", "Expected"], rows, limit=20, rest=_ALL)
 
 
 def recover_view(report: RecoverReport) -> View:

@@ -5,10 +5,9 @@ import shlex
 from collections.abc import Mapping
 from typing import Any
 
-from platformdirs import user_data_path
-
 from andon.base.errors import AndonError, InputError
 from andon.base.operations import Access, Face
+from andon.base.settings import user_data_dir
 from andon.base.tools import fields_of
 from andon.faces.tools import shortening
 from andon.faces.tools.catalog import Offer
@@ -60,7 +59,7 @@ def refused(context: Context, error: AndonError, offer: Offer | None, among: Map
     elif error.code == "no_plant" and "plant" in offer.takes and (plants := contents(context)):
         body |= {"next": "Call again with `plant` set to one of `plants`, or ask the user which.", "plants": plants}
     else:
-        body["next"] = _NEXT.get(error.code, _TELL)
+        body["next"] = offer.tool.after.get(error.code) or _NEXT.get(error.code, _TELL)
     return shortening.fitted({"error": body}, "The same command at a terminal lists every fault.")
 
 
@@ -72,7 +71,7 @@ def _line_to_type(context: Context, asked: Asked) -> str:
         return " ".join(["/ops", *words, *[reason] * (asked.decision == "reject")])
     words += ["--reason", reason] * (asked.decision == "reject")
     # A server that takes tokens may run under another account, whose default folder is not the person's.
-    if context.token_id or context.data_dir != user_data_path("andon", appauthor=False):
+    if context.token_id or context.data_dir != user_data_dir():
         words += ["--data-dir", str(context.data_dir)]
     return shlex.join(["andon", *words, *["--as", "YOUR_NAME"] * asked.enrolled])
 

@@ -24,7 +24,7 @@ _Plant = Annotated[Path | None, Input("A folder of tables, or one workbook. With
 _Delay = Annotated[
     Mapping[str, float] | None,
     Input(
-        "What if this purchase order, or all from this supplier, is so many days later.",
+        "What if this purchase order, or all from this supplier or of this item, is so many days later.",
         "PO_OR_SUPPLIER=DAYS",
         minimum=0,
         maximum=3650,
@@ -38,12 +38,21 @@ _SkipFaulty = Annotated[bool, Input("Plan the orders that no faulty row touches,
 
 @operation("supply check", Access.READ, view=reports.check_view, route="POST /plant/check", tool=tools.CHECK)
 def check(
-    context: Context, plant: _Plant = None, *, delay: _Delay = None, out: _Out = None, skip_faulty: _SkipFaulty = False
+    context: Context,
+    plant: _Plant = None,
+    *,
+    delay: _Delay = None,
+    about: Annotated[
+        str | None, Input("List only what concerns this purchase order, supplier or item.", "NAME", max_length=200)
+    ] = None,
+    out: _Out = None,
+    skip_faulty: _SkipFaulty = False,
 ) -> "CheckReport":
     """Find the orders that will be late, and why.
 
     Plans on usual offers alone, with no extra spend.
     """
+    from andon.desks.supply.narrowing import narrowed
     from andon.desks.supply.plan_files import write_plan
     from andon.desks.supply.planning.what_if import delayed
     from andon.desks.supply.recovery.usual import plan_as_usual
@@ -56,7 +65,8 @@ def check(
     if out:
         write_plan(planned, plan, out)
     without_delay = plan_as_usual(loaded.plant) if delay else None
-    return check_report(planned, loaded.report, plan, without_delay=without_delay, written_to=out)
+    report = check_report(planned, loaded.report, plan, without_delay=without_delay, written_to=out)
+    return narrowed(report, planned, about) if about else report
 
 
 @operation("supply recover", Access.READ, view=reports.recover_view, route="POST /plant/recover", tool=tools.WHAT_IF)

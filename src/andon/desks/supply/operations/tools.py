@@ -17,6 +17,16 @@ _SEE_CASE = "Call ops_case with `part` set to a key of `cut`, and `offset` to ho
 _SEE_PROPOSAL = "Call hbo_get_action with `part` set to a key of `cut`, and `offset` to how many were shown."
 _SEE_REVIEW = "Call ops_case with `part` set to `review.` and a key of `cut`."
 _WAITING = "Those in `proposals` wait for a person: hbo_approve_action gives the line to type."
+_TO_SAVE = "Each order has only its main cause. For ways to save them, call ops_what_if with the same `delay`."
+_IF_LATER = "No order in this answer is late. If the user knows of a further delay, call again with `delay`."
+_TO_ACT = (
+    "Nothing is stored. To act, call ops_open_case. It plans the stored plant, so the user must first import tables "
+    "that show any new delay."
+)
+_AFTER = {
+    "no_plant": "Ask the user to import their tables. To answer about a demo, call ops_list_cases, then ops_plan.",
+    "not_found": "If one suggested name is clearly what the user means, call again with it. Otherwise ask them.",
+}
 _NEXT = {
     "PLAN": "Call ops_plan to compare the options.",
     "SELECT": "Show the user the options. To propose one, call ops_select_plan with its `id` and this `revision`.",
@@ -57,14 +67,18 @@ def _cases(found: "CaseList") -> dict[str, Any]:
     return {"total": found.total, "cases": [{name: getattr(case, name) for name in shown} for case in found.cases]}
 
 
+def _planned(report: "CheckReport | RecoverReport") -> dict[str, Any]:
+    return fields_of(report, without=("written_to",)) | {"reading": _reading(report.reading)}
+
+
 def _check(report: "CheckReport") -> dict[str, Any]:
     newly = set(report.newly_late or ())
     late = sorted(report.late, key=lambda each: (each.order not in newly, each.past_due))
-    return fields_of(report, without=("written_to",)) | {"reading": _reading(report.reading), "late": late}
+    return _planned(report) | {"late": late, "next": _TO_SAVE if late else _IF_LATER}
 
 
 def _recovery(report: "RecoverReport") -> dict[str, Any]:
-    return fields_of(report, without=("written_to",)) | {"reading": _reading(report.reading)}
+    return _planned(report) | {"next": _TO_ACT}
 
 
 def _on_case(name: str, description: str, **arguments: str | Argument) -> Tool:
@@ -73,17 +87,19 @@ def _on_case(name: str, description: str, **arguments: str | Argument) -> Tool:
 
 CHECK = Tool(
     "ops_check_plant",
-    "Use to see which orders are late, or what a delay does. `plant`: a folder or workbook; omit for the stored "
-    "plant. `delay`: {PO or supplier: further days late}.",
-    {"plant": "plant", "delay": "delay"},
+    "Use to see late orders, or what a late delivery does to us. `about`: an item, supplier or PO, by name or id. "
+    "`delay`: {such a name: days}, only for delay not yet in the data. `plant`: a folder; omit for the stored plant.",
+    {"about": "about", "delay": "delay", "plant": "plant"},
+    after=_AFTER,
     brief=_check,
     parts=True,
 )
 WHAT_IF = Tool(
     "ops_what_if",
-    "Use for what-ifs: how to save orders after a delay. Inputs as for ops_check_plant. "
+    "Use for what-ifs: how to save orders after a delay. `delay`, `plant`: as in ops_check_plant. "
     "`expedite_limit`: most extra spend, in major units. Stores nothing.",
     {"plant": "plant", "delay": "delay", "expedite_limit": Argument("expedite_limit", maximum=10**12)},
+    after=_AFTER,
     brief=_recovery,
     parts=True,
     whole=("options",),
