@@ -7,11 +7,10 @@ import numpy as np
 
 from andon.base.columns import Ints, Texts
 from andon.base.errors import NotFoundError
-from andon.desks.supply.planning.balance import Lots, Origin, millionths
+from andon.desks.supply.planning.balance import Lots, Origin
 from andon.desks.supply.planning.clocks import Clocks
-from andon.desks.supply.planning.pegging import Pegs, peg
+from andon.desks.supply.planning.pegging import Pegs, peg, planned_lots
 from andon.desks.supply.planning.plan import Plan, Uses
-from andon.desks.supply.planning.sources import Sources
 from andon.desks.supply.plant.model import NONE, Plant, Source
 
 
@@ -31,16 +30,8 @@ class Outlook:
     @cached_property
     def receipts(self) -> Lots:
         """All that the plan counts on coming in. Rows are as in `Pegs`."""
-        plant, purchases, jobs = self.plant, self.plan.purchases, self.plan.jobs
-        existing = Sources(plant, self.clocks).existing(self.plan.choices.pull_ins)
-        is_last = np.append(np.diff(plant.steps.item, append=NONE) != 0, True)
-        done = np.flatnonzero(is_last[jobs.step])
-        ready = jobs.end[done] + np.append(plant.steps.wait_seconds, 0)[jobs.step[done]]
-        bought, rows = plant.offers.item[purchases.offer], np.arange(len(purchases))
-        return existing.take(existing.origin != Origin.STOCK).join(
-            Lots.of(Origin.PURCHASE, bought, millionths(purchases.quantity), purchases.arrives, rows),
-            Lots.of(Origin.JOB, jobs.item[done], millionths(jobs.quantity[done]), ready, done),
-        )
+        lots = planned_lots(self.plant, self.plan, self.clocks)
+        return lots.take(lots.origin != Origin.STOCK)
 
     @cached_property
     def uses(self) -> Uses:

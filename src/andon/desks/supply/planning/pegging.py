@@ -9,7 +9,7 @@ from andon.desks.supply.planning.balance import UNIT, Balance, Demand, Lots, Ori
 from andon.desks.supply.planning.clocks import Clocks
 from andon.desks.supply.planning.plan import Plan
 from andon.desks.supply.planning.sources import Sources
-from andon.desks.supply.plant.model import Plant, Source
+from andon.desks.supply.plant.model import NONE, Plant, Source
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -28,20 +28,25 @@ def peg(plant: Plant, plan: Plan) -> Pegs:
     uses = plan.uses.take(plant.items.source[plan.uses.item] != Source.UNTRACKED)
     uses = uses.take(np.argsort(by_item_and_time(uses.item, uses.time), kind="stable"))
     demand = Demand(uses.item, _counted(uses.quantity), len(plant.items))
-    purchases, jobs = plan.purchases, plan.jobs
-    is_last = np.append(plant.steps.item != np.append(plant.steps.item[1:], -1)[: len(plant.steps)], True)
-    done = np.flatnonzero(is_last[jobs.step])
-    ready = jobs.end[done] + np.append(plant.steps.wait_seconds, 0)[jobs.step[done]]
-    bought_item, rows = plant.offers.item[purchases.offer], np.arange(len(purchases))
-    bought = Lots.of(Origin.PURCHASE, bought_item, _counted(purchases.quantity), purchases.arrives, rows)
-    made = Lots.of(Origin.JOB, jobs.item[done], _counted(jobs.quantity[done]), ready, done)
-    balance = Balance(demand, Sources(plant, Clocks(plant)).existing(plan.choices.pull_ins).join(bought, made))
+    balance = Balance(demand, planned_lots(plant, plan, Clocks(plant)))
 
     use, lot = overlaps(balance.ends, demand.low, demand.high)
     quantity = np.minimum(demand.high[use], balance.ends[lot]) - np.maximum(demand.low[use], balance.starts[lot])
     lots = balance.lots.take(lot)
     pegs = Pegs(uses.line[use], lots.item, quantity / UNIT, lots.origin, lots.row, lots.time, uses.time[use])
     return pegs.take(lots.origin != Origin.NOTHING)
+
+
+def planned_lots(plant: Plant, plan: Plan, clocks: Clocks) -> Lots:
+    """Stock, and all that the plan counts on coming in. Rows are as in `Pegs`."""
+    purchases, jobs = plan.purchases, plan.jobs
+    is_last_step = np.append(np.diff(plant.steps.item, append=NONE) != 0, True)
+    done = np.flatnonzero(is_last_step[jobs.step])
+    ready = jobs.end[done] + np.append(plant.steps.wait_seconds, 0)[jobs.step[done]]
+    bought_item, rows = plant.offers.item[purchases.offer], np.arange(len(purchases))
+    bought = Lots.of(Origin.PURCHASE, bought_item, _counted(purchases.quantity), purchases.arrives, rows)
+    made = Lots.of(Origin.JOB, jobs.item[done], _counted(jobs.quantity[done]), ready, done)
+    return Sources(plant, clocks).existing(plan.choices.pull_ins).join(bought, made)
 
 
 def _counted(units: Floats) -> Ints:
