@@ -2,9 +2,14 @@
 
 import json
 import os
+import re
+import shlex
 import subprocess
 import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import monotonic
 from timeit import repeat
@@ -15,24 +20,49 @@ REFERENCE_YARDSTICK_SECONDS = 0.55
 
 @dataclass(frozen=True)
 class Run:
-    result: dict[str, Any]
+    output: str
     cpu_seconds: float
     wall_seconds: float
     megabytes: float
 
+    @property
+    def result(self) -> dict[str, Any]:
+        return json.loads(self.output)
 
-def andon(*arguments: object) -> Run:
-    with TemporaryDirectory() as data:
-        command = [sys.executable, "-m", "andon", "--data-dir", data, *map(str, arguments), "--json"]
-        started = monotonic()
-        with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
-            output = process.stdout.read()
-            _, _, usage = os.wait4(process.pid, 0)
-        wall_seconds = monotonic() - started
-    result = json.loads(output)
-    if "error" in result:
-        raise SystemExit(result["error"]["message"])
-    return Run(result, usage.ru_utime + usage.ru_stime, wall_seconds, usage.ru_maxrss / 1024)
+
+def command_line(data: str | Path, *arguments: object) -> list[str]:
+    return [sys.executable, "-m", "andon", "--data-dir", str(data), *map(str, arguments)]
+
+
+def timed(command: Sequence[str]) -> Run:
+    started = monotonic()
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"{shlex.join(command)} failed: {output}")
+    return Run(output, usage.ru_utime + usage.ru_stime, monotonic() - started, usage.ru_maxrss / 1024)
+
+
+def andon(*arguments: object, data: str | Path | None = None) -> Run:
+    """With --json, in the workspace `data` or in an empty one."""
+    with TemporaryDirectory() as empty:
+        return timed(command_line(data or empty, *arguments, "--json"))
+
+
+def median_run(run: Callable[[], Run], times: int) -> Run:
+    return sorted((run() for _ in range(times)), key=lambda each: each.cpu_seconds)[times // 2]
+
+
+@contextmanager
+def serving(data: str | Path, *arguments: object) -> Iterator[str]:
+    """Starts a command that serves, on a free port, and gives its address."""
+    command = command_line(data, *arguments, "--port", 0)
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            yield next(found[0] for line in server.stderr if (found := re.search(r"http://\S+", line)))
+        finally:
+            server.terminate()
 
 
 def yardstick_seconds() -> float:

@@ -1,4 +1,4 @@
-"""Times the loading of a large plant in each ERP's layout: python benchmarks/erp_exports.py [ORDER_LINES]"""
+"""Times the loading of a large plant in each ERP's layout: python -m benchmarks.erp_exports [ORDER_LINES]"""
 
 import shutil
 import sys

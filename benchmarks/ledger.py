@@ -1,4 +1,4 @@
-"""Times the ledger on a throwaway workspace: python benchmarks/ledger.py [--rows N] [--database-url EMPTY_DATABASE]"""
+"""Times the ledger on a throwaway workspace: python -m benchmarks.ledger [--rows N] [--database-url EMPTY_DATABASE]"""
 
 import argparse
 import os

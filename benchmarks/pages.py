@@ -1,12 +1,10 @@
 """Times the supply pages on a stored plant, and the start of the demo.
 
-python benchmarks/pages.py PLANT
+python -m benchmarks.pages PLANT
 """
 
 import argparse
 import re
-import subprocess
-import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -16,21 +14,13 @@ from tempfile import TemporaryDirectory
 
 import httpx
 
-ANDON = [sys.executable, "-m", "andon"]
+from benchmarks.command import andon, serving
 
 
 @contextmanager
-def serving(*arguments: str) -> Iterator[httpx.Client]:
-    with subprocess.Popen(
-        [*ANDON, *arguments, "--port", "0"], stderr=subprocess.PIPE, stdout=subprocess.DEVNULL
-    ) as server:
-        assert server.stderr
-        url = re.findall(r"http://\S+", server.stderr.readline().decode())[0]
-        try:
-            with httpx.Client(base_url=url, trust_env=False, timeout=600) as client:
-                yield client
-        finally:
-            server.terminate()
+def visiting(data: str, *arguments: str) -> Iterator[httpx.Client]:
+    with serving(data, *arguments) as url, httpx.Client(base_url=url, trust_env=False, timeout=600) as client:
+        yield client
 
 
 def seconds(client: httpx.Client, path: str) -> float:
@@ -43,7 +33,7 @@ def time_demo() -> None:
     with TemporaryDirectory() as folder:
         for run in ("first", "second"):
             started = time.perf_counter()
-            with serving("--data-dir", folder, "demo", "--no-browser") as client:
+            with visiting(folder, "demo", "--no-browser") as client:
                 page, shown = client.get("/").text, time.perf_counter() - started
                 while "data-refresh" in page:
                     time.sleep(0.05)
@@ -53,8 +43,8 @@ def time_demo() -> None:
 
 def time_pages(plant: str) -> None:
     with TemporaryDirectory() as folder:
-        subprocess.run([*ANDON, "--data-dir", folder, "supply", "open", plant], check=True, stdout=subprocess.DEVNULL)
-        with serving("--data-dir", folder, "serve") as client:
+        andon("supply", "open", plant, data=folder)
+        with visiting(folder, "serve") as client:
 
             def link(path: str, pattern: str) -> str:
                 return unescape(re.findall(f'href="({pattern}[^"]*)"', client.get(path).text)[0])

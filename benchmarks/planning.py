@@ -15,7 +15,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import process_time
 
-from benchmarks.command import REFERENCE_YARDSTICK_SECONDS, Run, andon, yardstick_seconds
+from benchmarks.command import REFERENCE_YARDSTICK_SECONDS, Run, andon, median_run, yardstick_seconds
 
 
 @dataclass(frozen=True)
@@ -49,8 +49,7 @@ class Bench:
 
     def run(self, verb: str, plant: Path, *options: object, runs: int = 1) -> Run:
         plan = self._folder / "plan"
-        tries = [andon("supply", verb, plant, "--out", plan, *options) for _ in range(runs)]
-        run = sorted(tries, key=lambda run: run.cpu_seconds)[runs // 2]
+        run = median_run(lambda: andon("supply", verb, plant, "--out", plan, *options), runs)
         figures = json.loads(subprocess.run([sys.executable, self._checker, plant, plan], capture_output=True).stdout)
         names = ("valid", "orders_late", "extra_spend", "purchase_value", "mean_order_day")
         print(

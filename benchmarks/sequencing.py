@@ -8,10 +8,6 @@ instances follow the OR-Library's recipe; their reference is a long run of the s
 
 import argparse
 import csv
-import json
-import os
-import subprocess
-import sys
 from datetime import UTC, datetime, timedelta
 from itertools import islice, product
 from pathlib import Path
@@ -20,6 +16,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from andon.desks.supply.recovery.sequence import Queue, improve
+from benchmarks.command import andon
 
 START = datetime(2026, 1, 5, tzinfo=UTC)
 SHARES = (0.2, 0.4, 0.6, 0.8, 1.0)
@@ -62,14 +59,9 @@ def write_plant(queue: Queue, folder: Path) -> Path:
 
 def recover(plant: Path, seconds: float) -> tuple[float, float]:
     """The recommended plan's late cost, and the command's CPU seconds."""
-    before = os.times()
-    with TemporaryDirectory() as data:
-        command = ["--data-dir", data, "supply", "recover", str(plant), "--time-limit", str(seconds), "--json"]
-        output = subprocess.run([sys.executable, "-m", "andon", *command], capture_output=True, check=True).stdout
-    after, result = os.times(), json.loads(output)
-    option = next(option for option in result["options"] if option["id"] == result["recommended"])
-    cpu = after.children_user + after.children_system - before.children_user - before.children_system
-    return option["late_cost_minor"] / 100, cpu
+    run = andon("supply", "recover", plant, "--time-limit", seconds)
+    option = next(option for option in run.result["options"] if option["id"] == run.result["recommended"])
+    return option["late_cost_minor"] / 100, run.cpu_seconds
 
 
 def report(title: str, results: dict[str, tuple[float, float, float]]) -> None:

@@ -1,11 +1,8 @@
-"""Times listing the agents' tools, and one call through each transport: python benchmarks/tools.py [PLANT]"""
+"""Times a call of the agents' tools through each transport: python -m benchmarks.tools [PLANT]"""
 
 import argparse
 import json
 import os
-import re
-import subprocess
-import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -23,16 +20,9 @@ from andon import app
 from andon.base.operations import Caller, Face
 from andon.faces import tools
 from andon.ledger import people, tokens
+from benchmarks.command import command_line, serving
 
 Calls = dict[str, tuple[dict[str, Any], int]]  # by tool: its arguments, and how often to call it
-
-LISTING = """
-from time import process_time
-started = process_time()
-from andon.faces.tools import offers
-[each.schema for each in offers().values()]
-print(process_time() - started)
-"""
 
 
 def prepare(data: Path, plant: Path | None) -> tuple[Calls, str]:
@@ -47,24 +37,21 @@ def prepare(data: Path, plant: Path | None) -> tuple[Calls, str]:
 
 
 @asynccontextmanager
-async def over_stdio(command: list[str], token: str) -> AsyncIterator[Any]:
-    async with stdio_client(StdioServerParameters(command=command[0], args=command[1:], env={**os.environ})) as streams:
+async def over_stdio(data: Path, token: str) -> AsyncIterator[Any]:
+    program, *arguments = command_line(data, "mcp")
+    async with stdio_client(StdioServerParameters(command=program, args=arguments, env={**os.environ})) as streams:
         yield streams
 
 
 @asynccontextmanager
-async def over_http(command: list[str], token: str) -> AsyncIterator[Any]:
+async def over_http(data: Path, token: str) -> AsyncIterator[Any]:
     http = getattr(streamable_http, "httpx2", None) or streamable_http.httpx
-    with subprocess.Popen([*command, "--http", "--port", "0"], stderr=subprocess.PIPE, text=True) as server:
-        try:
-            url = next(found[0] for line in server.stderr if (found := re.search(r"http://\S+", line)))
-            async with (
-                http.AsyncClient(headers={"authorization": f"Bearer {token}"}, timeout=60, trust_env=False) as client,
-                streamable_http.streamable_http_client(url, http_client=client) as streams,
-            ):
-                yield streams[:2]
-        finally:
-            server.terminate()
+    with serving(data, "mcp", "--http") as url:
+        async with (
+            http.AsyncClient(headers={"authorization": f"Bearer {token}"}, timeout=60, trust_env=False) as client,
+            streamable_http.streamable_http_client(url, http_client=client) as streams,
+        ):
+            yield streams[:2]
 
 
 async def time_calls(label: str, call: Any, calls: Calls) -> None:
@@ -93,7 +80,7 @@ async def measure(data: Path, plant: Path | None) -> None:
     for label, transport in (("stdio", over_stdio), ("HTTP", over_http)):
         started = perf_counter()
         async with (
-            transport([sys.executable, "-m", "andon", "--data-dir", str(data), "mcp"], token) as streams,
+            transport(data, token) as streams,
             ClientSession(*streams) as session,
         ):
             await session.initialize()
@@ -105,11 +92,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("plant", nargs="?", type=lambda text: Path(text).absolute(), help="tables for ops_check_plant")
     plant = parser.parse_args().plant
-    listing = min(float(subprocess.check_output([sys.executable, "-c", LISTING])) for _ in range(5))
-    print(f"Importing the tools and listing their schemas: {listing:.3f} CPU s")
-    for name, offered in tools.toolsets().items():
-        size = len(json.dumps([{"type": "function", "function": each.schema} for each in offered]))
-        print(f"Toolset {name}: {len(offered)} tools, {size:,} bytes of schema")
     with TemporaryDirectory() as data:
         anyio.run(measure, Path(data), plant)
 
