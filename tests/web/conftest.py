@@ -1,11 +1,9 @@
 import pytest
 
 from andon import app
-from andon.faces.web.guards import Exposure
-from andon.faces.web.room import Room
 from tests.ledger.conftest import quick_passwords  # noqa: F401
 from tests.ledger.workshop import Workshop
-from tests.web.serving import browser, client, page, served  # noqa: F401
+from tests.web.serving import browser, client, page, patient_room, served  # noqa: F401
 
 
 @pytest.fixture
@@ -20,5 +18,5 @@ def shop(data_dir, clock):
 
 @pytest.fixture
 def site(shop):
-    with served(Room(shop.context, Exposure())) as running:
+    with served(patient_room(shop.context)) as running:
         yield running

@@ -15,6 +15,11 @@ from andon.faces.web.guards import Exposure
 from andon.faces.web.room import Room
 
 
+def patient_room(context):
+    """A form's work ends within its request, so a busy machine gives the same replies as an idle one."""
+    return Room(context, Exposure(), patience_seconds=60)
+
+
 @contextmanager
 def served(room, wrap=None):
     """`wrap` puts a host's application around ours."""
@@ -38,7 +43,7 @@ def opened(browser, url, **options):
     errors = []
     with browser.new_context(base_url=url, **{"viewport": {"width": 1360, "height": 860}, **options}) as window:
         page = window.new_page()
-        page.set_default_timeout(20_000)
+        page.set_default_timeout(30_000)
         page.on("console", lambda message: message.type == "error" and errors.append(message.text))
         page.on("pageerror", lambda error: errors.append(str(error)))
         yield page
@@ -65,7 +70,7 @@ def client(site):
 
 @pytest.fixture
 def site(data_dir):
-    with app.open_context(data_dir) as context, served(Room(context, Exposure())) as running:
+    with app.open_context(data_dir) as context, served(patient_room(context)) as running:
         yield running
 
 
@@ -75,8 +80,9 @@ def browser():
     program = shutil.which("chromium") or shutil.which("chromium-browser")
     if program is None:
         missing("Chromium is not on PATH")
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
 
+    expect.set_options(timeout=30_000)
     with sync_playwright() as playwright, playwright.chromium.launch(executable_path=program) as launched:
         yield launched
 

@@ -38,6 +38,13 @@ def test_what_may_have_gone_wrong_comes_first_then_risk_then_money(page, shop):
     assert [each["to"] for each in shop.post.sent()] == ["unsure"]
 
 
+def test_nothing_simulated_comes_before_what_is_real(client, shop):
+    shop.propose("a", ["pretend"], risk=Risk.HIGH, sandbox="trial")
+    shop.propose("b", ["actual"])
+    today = client.get("/").text
+    assert today.index("Letter to actual") < today.index("Letter to pretend")
+
+
 def test_one_button_approves_and_sends_as_two_audited_steps(page, shop, client):
     id = shop.propose(evidence=[SAY(text="Ann asked twice")])
     page.goto("/")

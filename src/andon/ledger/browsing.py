@@ -8,7 +8,8 @@ from sqlalchemy import ColumnElement, Select, Text, and_, cast, func, or_, selec
 from andon.base.listing import Listing, Paged
 from andon.base.messages import Message
 from andon.ledger import audit, proposal_rows
-from andon.ledger.records import Proposal, Status
+from andon.ledger.inbox import MOST_AT_STAKE
+from andon.ledger.records import REAL, Proposal, Status
 from andon.ledger.results import Entry
 from andon.ledger.schema import audit_entries, people, proposals, signals, tokens
 from andon.ledger.transaction import Transaction
@@ -18,7 +19,6 @@ from andon.store.database import encode_json
 URGENCY = (Status.UNCERTAIN, Status.FAILED, Status.APPROVED, Status.EXECUTING, Status.PENDING)
 MOST_FOUND = 500  # by one search of proposals, newest first
 _READ = 100
-_MOST_AT_STAKE = (proposals.c.risk.desc(), proposals.c.cost_minor.desc(), proposals.c.seq)
 _NEWEST = (proposals.c.seq.desc(),)
 
 
@@ -77,7 +77,9 @@ def audit_page(
             for event, actor, name, count in _audit_groups(tx)
         ]
         groups = [each for each in groups if listing.finds(f"{each[0]} {each[1]}")]
-        groups.sort(key=lambda each: (each[1] if listing.sort == "what" else each[0]).casefold(), reverse=listing.descending)
+        groups.sort(
+            key=lambda each: (each[1] if listing.sort == "what" else each[0]).casefold(), reverse=listing.descending
+        )
         runs = [_Run(numbers.where(same), count) for _, _, same, count in groups]
         if runs and listing.sort == "when":
             runs = [_Run(numbers.where(or_(*(each[2] for each in groups))), sum(run.length for run in runs))]
@@ -100,8 +102,9 @@ def _parts(tx: Transaction, view: str, status: ColumnElement[str]) -> list[tuple
     if view == "done":
         return [(status.not_in(list(map(str, URGENCY))), _NEWEST)]
     if view == "snoozed":
-        return [(and_(status == Status.PENDING.value, proposals.c.snoozed_until > tx.now), _MOST_AT_STAKE)]
-    return [(and_(status == each.value, _awake(tx)), _MOST_AT_STAKE) for each in URGENCY]
+        return [(and_(status == Status.PENDING.value, proposals.c.snoozed_until > tx.now), MOST_AT_STAKE)]
+    real_first = (proposals.c.sandbox == REAL, proposals.c.sandbox != REAL)
+    return [(and_(status == each.value, _awake(tx), where), MOST_AT_STAKE) for where in real_first for each in URGENCY]
 
 
 def _numbered(tx: Transaction, numbers: Sequence[int]) -> dict[int, Proposal]:

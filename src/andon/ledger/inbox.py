@@ -18,7 +18,7 @@ from andon.ledger.transaction import Transaction
 SNOOZED = "snoozed"
 ALL = "all"
 _UNFINISHED = (SNOOZED, Status.APPROVED, Status.EXECUTING, Status.FAILED, Status.UNCERTAIN)
-_MOST_AT_STAKE = (proposals.c.risk.desc(), proposals.c.cost_minor.desc(), proposals.c.seq)
+MOST_AT_STAKE = (proposals.c.risk.desc(), proposals.c.cost_minor.desc(), proposals.c.seq)
 
 
 def page(tx: Transaction, status: str, *, desk: str | None = None, limit: int = 50, offset: int = 0) -> Inbox:
@@ -29,7 +29,7 @@ def page(tx: Transaction, status: str, *, desk: str | None = None, limit: int = 
     def count(status: str) -> int:
         return tx.db.scalar(select(func.count()).select_from(proposals).where(*_matching(tx, status, desk))) or 0
 
-    order = _MOST_AT_STAKE if status in (Status.PENDING, SNOOZED) else (proposals.c.seq.desc(),)
+    order = MOST_AT_STAKE if status in (Status.PENDING, SNOOZED) else (proposals.c.seq.desc(),)
     # The rows that are skipped are passed over in the index alone.
     chosen = select(proposals.c.seq).where(*_matching(tx, status, desk)).order_by(*order).limit(limit).offset(offset)
     rows = tx.db.execute(select(proposals).where(proposals.c.seq.in_(chosen)).order_by(*order))

@@ -9,6 +9,7 @@ from andon.base.errors import ConflictError
 
 if TYPE_CHECKING:
     from andon.base.messages import Message
+    from andon.base.money import Money
     from andon.ledger.records import Action, Draft, Proposal, Quantity, Span
     from andon.ledger.transaction import Transaction
 
@@ -26,6 +27,10 @@ class Kind:
     def why_stop(self, tx: Transaction, proposal: Proposal, action: Action) -> Message | None:
         """Asked just before each action is sent. A reason cancels that action alone."""
         return None
+
+    def commits(self, proposal: Proposal) -> Money | None:
+        """The amount that a spending limit and the second approver go by."""
+        return proposal.cost
 
     def reserves(self, tx: Transaction, proposal: Proposal) -> Sequence[Quantity | Span]:
         """What approving it must hold."""

@@ -48,9 +48,9 @@ def set_threshold(context: Context, above: Money | None) -> None:
         tx.audit("second_approval.changed", "", row)
 
 
-def exceeds(proposal: Proposal, amount: Money | None) -> bool:
+def exceeds(tx: Transaction, proposal: Proposal, amount: Money | None) -> bool:
     """Real money in another currency cannot be compared, so it counts as more."""
-    cost = proposal.cost
+    cost = amount and _committed(tx, proposal)
     if amount is None or cost is None or cost.minor <= 0:
         return False
     return cost.minor > amount.minor if cost.currency == amount.currency else proposal.sandbox == REAL
@@ -58,23 +58,24 @@ def exceeds(proposal: Proposal, amount: Money | None) -> bool:
 
 def require_within_limit(tx: Transaction, proposal: Proposal) -> None:
     person = people.enrolled(tx, tx.actor)
-    if person and exceeds(proposal, person.limit_minor):
+    if person and exceeds(tx, proposal, person.limit_minor):
+        cost = _committed(tx, proposal)
         raise ForbiddenError(
-            f"It costs {proposal.cost}, and {person.name} may approve up to {person.limit_minor}.", code="over_limit"
+            f"It costs {cost}, and {person.name} may approve up to {person.limit_minor}.", code="over_limit"
         )
 
 
 def first_approver(tx: Transaction, proposal: Proposal) -> Person | None:
     """Who gave the first of two approvals, if they could still give it."""
     person = people.enrolled(tx, proposal.first_approved_by) if proposal.first_approved_by else None
-    able = person and person.role.covers(Role.APPROVER) and not exceeds(proposal, person.limit_minor)
+    able = person and person.role.covers(Role.APPROVER) and not exceeds(tx, proposal, person.limit_minor)
     return person if able else None
 
 
 def awaits_second(tx: Transaction, proposal: Proposal) -> bool:
     """Records the caller's approval as the first of two, where it takes two and there is no other yet."""
     above = threshold(tx)
-    if above is None or not exceeds(proposal, above):
+    if above is None or not exceeds(tx, proposal, above):
         return False
     first = first_approver(tx, proposal)
     if first and first.id != tx.actor:
@@ -84,3 +85,7 @@ def awaits_second(tx: Transaction, proposal: Proposal) -> bool:
         tx.audit("proposal.first_approved", proposal.id, sandbox=proposal.sandbox)
     tx.context.caller.warn(NEEDS_SECOND(above=above))
     return True
+
+
+def _committed(tx: Transaction, proposal: Proposal) -> Money | None:
+    return tx.context.kind(proposal.desk, proposal.kind).commits(proposal)

@@ -113,6 +113,7 @@ class Field(NamedTuple):
     label: Words
     value: str
     choices: Sequence[tuple[str, Words]] = ()
+    alone: bool = False  # changing it changes what the other fields mean
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -130,6 +131,7 @@ class Card:
     """What a desk adds to the card of one of its proposals."""
 
     title: Words | None = None  # in place of the proposal's own
+    summary: Words | None = None  # shown before the effects
     effects: Sequence[EffectDetails] = ()  # in the order of the proposal's
     facts: Sequence[tuple[Words, object]] = ()  # of the proposal as a whole
     link: Link | None = None
@@ -145,6 +147,8 @@ class Pages:
     routes: Sequence[Route]
     links: Sequence[Link] = ()
     styles: Path | None = None
+    # Works out ahead of time what a page would wait for. A server calls it every few seconds.
+    prepare: Callable[[Context], object] = lambda context: None
     notices: Callable[[Context], Sequence[Notice]] = lambda context: ()
     card: Callable[[Context, Proposal], Card | None] = lambda context, proposal: None
     policy: Callable[[Policy], Sequence[Words]] = lambda policy: ()

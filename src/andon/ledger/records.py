@@ -12,7 +12,7 @@ from andon.base.money import Money
 Json = Mapping[str, Any]
 
 REAL = ""  # the `sandbox` of everything that is not simulated
-SAMPLE = "sample"  # the sandbox of the sample company, which all desks share
+SAMPLE = "sample"  # how the names of the sample company's sandboxes begin
 
 
 class Risk(StrEnum):

@@ -66,6 +66,7 @@ Index(
     proposals.c.seq,
     proposals.c.snoozed_until,
     proposals.c.desk,
+    proposals.c.sandbox,
 )
 
 # Apart from `proposals`, so that lists and changes of status never touch a large body.

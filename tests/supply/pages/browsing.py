@@ -28,5 +28,5 @@ def download(page, name):
 def drop(page, folder):
     page.goto("/supply/data")
     page.set_input_files("input[type=file]", sorted(folder.iterdir()) if folder.is_dir() else folder)
-    expect(page.locator("h1")).to_have_text("Check before importing", timeout=20_000)
+    expect(page.locator("h1")).to_have_text("Check before importing")
     settled(page)

@@ -49,10 +49,12 @@ def test_every_link_of_any_plant_leads_to_a_page(seed, site, client, tmp_path):
     assert any("timeline" in kind for kind in walk(client))
 
 
-def test_pages_plan_once_until_the_plant_changes(site, client, tmp_path, monkeypatch):
+def test_the_server_plans_ahead_of_the_pages_and_once_until_the_plant_changes(site, client, tmp_path, monkeypatch):
     planned, plan = [], scenes.freshness.plan_again
     monkeypatch.setattr(scenes.freshness, "plan_again", lambda *given: planned.append(1) or plan(*given))
     stored.import_plant(site.context, write_plant(tmp_path / "a", **ORANGE))
+    site.room.prepare()
+    assert len(planned) == 1
     assert all(client.get(f"/supply/{name}").status_code == 200 for name in LISTS)
     assert "1 of 2 orders will be late" in client.get("/supply/orders").text
     assert len(planned) == 1
@@ -105,7 +107,7 @@ def test_a_plan_that_changed_since_it_was_shown_is_not_approved(site, client):
     cases.plan(site.context, case.id)
     form = {"option": "economy", "expected_revision": case.revision}
     reply = client.post(f"/supply/cases/{case.id}/select", data=form).json()
-    assert "nothing was approved" in reply.get("toast", "") or reply["go"].startswith("/work/")
+    assert "nothing was approved" in reply["toast"]
     assert cases.show_case(site.context, case.id).selected is None
 
 
@@ -132,7 +134,8 @@ def test_today_names_a_plan_by_what_it_saves_and_lets_another_option_be_chosen(s
     assert "Choose a plan" in client.get("/").text
     (waiting,) = cases.propose(site.context, case.id, "economy", expected_revision=case.revision).proposals
     today = client.get("/").text
-    assert ("Save the late order, for SGD\xa060.00 extra" in today, "Choose a plan" in today) == (True, False)
+    assert ("Save the late order" in today, "Choose a plan" in today) == (True, False)
+    assert "It orders SGD\xa0360.00 now. The whole plan has SGD\xa060.00 of extra spend" in today
     assert re.findall(r'<option value="(wait|economy|priority|unapproved)"', today) == ["wait", "economy", "priority"]
     edit(site.context, waiting.id, set={"option": "priority"})
-    assert "SGD\xa0140.00 extra" in client.get("/").text
+    assert "SGD\xa0140.00 of extra" in client.get("/").text

@@ -12,6 +12,7 @@ from andon.base.encoding import refusal, to_json
 from andon.base.errors import AndonError, ConflictError, ForbiddenError, NotFoundError
 from andon.base.languages import Language, Words, _
 from andon.faces.web.bodies import UPLOAD_PREFIX
+from andon.faces.web.plain_words import plain
 
 _STATUS_BY_CODE = {
     "transfer_encoding": 400,
@@ -34,6 +35,7 @@ _WHOLE = {
     "claimed": _("It is being sent, or may have been. Recover it first."),
     "csrf": _("Andon was restarted since this page was opened. Try again."),
     "enrolment_required": _("This needs an enrolled person. Add one in Settings."),
+    "in_flight": _("Purchases that were approved earlier have not all gone out. Send, recover or reject those first."),
     "internal_error": _("Something went wrong in Andon. The terminal that runs it says more."),
     "not_approved": _("It has not been approved yet."),
     "not_found": _("There is nothing here."),
@@ -53,8 +55,6 @@ _LEADS = {
     "stale": _("Things have changed since this was planned, so nothing was sent."),
     "too_large": _("That is too large."),
 }
-_ADVICE_FOR_A_TERMINAL = re.compile(r"(?:^|(?<=[.:] ))[^.:`]*`andon [^`]*`[^.]*\.?")
-_PROPOSAL_ID = re.compile(r"\bp-[0-9a-z]{8}(-\d+)?\b")
 _UPLOAD_FOLDER = re.compile(rf"[^\s\"']{{0,200}}{UPLOAD_PREFIX}\w+([/\\]*)")
 _MOST_LINES = 20
 
@@ -88,13 +88,8 @@ def in_words(error: AndonError, language: Language) -> tuple[str, list[str]]:
     if error.code in _WHOLE:
         return language.say(_WHOLE[error.code]), []
     lead: Words = _LEADS.get(error.code) or _("That could not be done.")
-    lines = [
-        _PROPOSAL_ID.sub("the proposal", _ADVICE_FOR_A_TERMINAL.sub("", line)).strip(" :")
-        for line in _without_upload_folder(str(error)).splitlines()[:_MOST_LINES]
-    ]
-    return language.say(lead), [
-        line.replace("the proposal", "The proposal", line.startswith("the proposal")) for line in lines if line
-    ]
+    lines = map(plain, _without_upload_folder(str(error)).splitlines()[:_MOST_LINES])
+    return language.say(lead), [line for line in lines if line]
 
 
 def _without_upload_folder(text: str) -> str:

@@ -12,6 +12,7 @@ from andon.base.charts import Scale
 from andon.base.languages import Language, Wording, Words, _
 from andon.base.messages import Message
 from andon.base.money import Money
+from andon.faces.web.plain_words import without_commands
 from andon.faces.web.room import Room
 from andon.faces.web.visits import OwnVisit, sign_in_path
 from andon.ledger import browsing
@@ -85,6 +86,7 @@ class Renderer:
         )
         made.filters |= {
             "say": language.say,
+            "without_commands": lambda words: without_commands(language.say(words)),
             "n": language.say,
             "percent": lambda share: language.number(share * 100, "#,##0") + "%",
             "day": lambda value: language.day(value) if value else "",

@@ -18,13 +18,13 @@ from andon.faces.web import bodies, refusals
 from andon.faces.web.callers import admit, identify
 from andon.faces.web.pages import PUBLIC
 from andon.faces.web.pages.progress import outcome_of
+from andon.faces.web.plain_words import plain
 from andon.faces.web.rendering import Renderer
 from andon.faces.web.room import Room
 from andon.faces.web.visits import OwnVisit, language_of, sign_in_path
 from andon.ledger.pages import Download, Go, Reply, Route, Show, Work
 
 SCRIPT_HEADER = "X-Andon-Script"
-_PATIENCE_SECONDS = 0.4  # work that ends within this shows no progress page
 _MOST_TOASTS = 4
 
 
@@ -58,7 +58,7 @@ class Responder:
         reply: Reply = route.handler(context, visit)
         if isinstance(reply, Work):
             running = self._room.works.start(reply, context, cleanup)
-            ended = running.ended.wait(_PATIENCE_SECONDS)
+            ended = running.ended.wait(self._room.patience_seconds)
             reply = outcome_of(running, visit) if ended else Go(f"/work/{running.id}")
         response = self._response(reply, visit, visit.visitor.warnings)
         scope = visit.request.scope
@@ -76,7 +76,7 @@ class Responder:
             return Response(reply.content, headers=attached, media_type="application/octet-stream")
         if visit.request.method != "POST" and SCRIPT_HEADER not in visit.request.headers:
             return RedirectResponse(visit.request.scope.get("root_path", "") + reply.path, 303)
-        toasts = [visit.language.say(each) for each in (reply.toast, *warnings) if each]
+        toasts = [plain(visit.language.say(each)) for each in (reply.toast, *warnings) if each]
         return JSONResponse({"go": reply.path, "toast": "\n".join(list(dict.fromkeys(toasts))[:_MOST_TOASTS])})
 
     def _refuse(self, error: AndonError, visit: OwnVisit) -> Response:

@@ -106,6 +106,7 @@ def _running_jobs(room: Room) -> Iterator[None]:
     def keep_running() -> None:
         while not stop.wait(_JOB_POLL_SECONDS):
             if not room.is_opening:
+                room.prepare()
                 worker.run_jobs(room.context, only_due=True)
 
     thread = threading.Thread(target=keep_running, name="andon-jobs", daemon=True)

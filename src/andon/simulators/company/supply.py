@@ -16,15 +16,18 @@ _SEARCH = Budget(seconds=None, steps=10)
 
 
 def set_up(context: Context) -> None:
-    """Does only what has not been done, so whatever a visitor has decided stays as it is."""
+    """Does only what is not done, so a visitor's decisions stay. Once its case has ended, it starts afresh."""
     with context.read() as tx:
-        case = records.latest(tx, SAMPLE)
+        case = records.latest_sample(tx)
+        sandbox = f"{SAMPLE}-{context.new_id()}" if case else SAMPLE
+        if case and case.state in records.ENDED:
+            case = None
         if case and any(each.kind == sending.PLAN for each in proposals.about(tx, case.id)):
             return
     observing.seed(context, WALKTHROUGH, None)
     if case is None:
         tables = supply_tables(context.clock().astimezone(ZoneInfo(ZONE)).date())
-        case = observing.make_sandbox(context, SAMPLE, tables, tables.settings.as_of or 0)
+        case = observing.make_sandbox(context, sandbox, tables, tables.settings.as_of or 0)
     if case.state is State.OPEN:
         case = opening.plan_case(context, case.id, _SEARCH)
     if case.state is State.READY:

@@ -93,7 +93,7 @@ def _propose_release(tx: Transaction, case: Case, stored: StoredPlant, plan: Pla
         title=messages.RELEASE(count=len(documents)),
         effects=sending.effects(tx.context, case.sandbox, documents),
         payload={"case": case.id, "option": case.selected, "basis": freshness.basis_of(stored, plan, horizon)},
-        evidence=[messages.RELEASE_EVIDENCE(case=case.id, by=plant.moment(horizon))],
+        evidence=[messages.RELEASE_EVIDENCE(by=plant.moment(horizon))],
         cost=paperwork.value(plant, documents),
         subject=case.id,
         sandbox=case.sandbox,

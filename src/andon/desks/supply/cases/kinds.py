@@ -6,6 +6,7 @@ from typing import cast
 
 from andon.base.errors import ConflictError
 from andon.base.messages import Message
+from andon.base.money import Money
 from andon.desks.supply.cases import deciding, editing, freshness, holds, messages, records, sending
 from andon.desks.supply.cases.records import ENDED, Basis, Case
 from andon.desks.supply.cases.results import State
@@ -83,6 +84,12 @@ class Selection(Release):
 
     name = PLAN
     done_on_approval = True
+
+    def commits(self, proposal: Proposal) -> Money | None:
+        """Its rush purchases may come a few a day, each under a limit that the decision to make them is above."""
+        if not (proposal.cost and proposal.payload):  # it was erased
+            return proposal.cost
+        return max(proposal.cost, sending.extra_spend(proposal), key=lambda each: each.minor)
 
     def edit(self, tx: Transaction, proposal: Proposal, changes: Mapping[str, str]) -> Draft:
         case, quantities = _case(tx, proposal), dict(changes)

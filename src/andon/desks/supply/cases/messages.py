@@ -22,7 +22,7 @@ RELEASE = Phrase(
     "Place {count} orders that are now due",
     one="Place 1 order that is now due",
 )
-RELEASE_EVIDENCE = Phrase("supply.case.release_evidence", "The plan approved in case {case} needs these by {by}.")
+RELEASE_EVIDENCE = Phrase("supply.case.release_evidence", "The approved plan needs these by {by}.")
 BUY_ONE = Phrase("supply.case.buy_one", "Order {item} ({quantity} {uom}) from {supplier} for {amount}, due {arrives}")
 BUY_MANY = Phrase("supply.case.buy_many", "Order {count} lines from {supplier} for {amount}")
 PULL_IN = Phrase("supply.case.pull_in", "Ask {supplier} to deliver {item} on {po} by {arrives}, for {fee}")

@@ -13,7 +13,7 @@ from andon.desks.supply.cases.results import State
 from andon.desks.supply.stored.choices import NamedChoices
 from andon.desks.supply.stored.documents import Document
 from andon.desks.supply.stored.schema import cases, options
-from andon.ledger.records import Draft, Json
+from andon.ledger.records import SAMPLE, Draft, Json
 from andon.ledger.transaction import Transaction
 
 ENDED = frozenset({State.CLOSED, State.CANCELLED})
@@ -117,6 +117,11 @@ def get(tx: Transaction, id: str) -> Case:
 
 def latest(tx: Transaction, sandbox: str) -> Case | None:
     return next(iter(find(tx, cases.c.sandbox == sandbox, limit=1)), None)
+
+
+def latest_sample(tx: Transaction) -> Case | None:
+    """The sample company gets a new sandbox each time that it starts afresh."""
+    return next(iter(find(tx, cases.c.sandbox.startswith(SAMPLE), limit=1)), None)
 
 
 def active(tx: Transaction, sandbox: str) -> list[Case]:

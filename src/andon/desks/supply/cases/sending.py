@@ -5,6 +5,7 @@ from functools import partial
 from typing import cast
 
 from andon.base.messages import Message
+from andon.base.money import Money
 from andon.desks.supply.cases import paperwork
 from andon.desks.supply.stored import placed_rows, sites
 from andon.desks.supply.stored.documents import Acknowledgement, Document, instant
@@ -35,6 +36,13 @@ def documents_of(proposal: Draft) -> list[Document]:
 def planned_documents(proposal: Draft) -> list[Document]:
     """As they were before any person's edit."""
     return proposal.payload.get("planned") or documents_of(proposal)
+
+
+def extra_spend(plan: Proposal) -> Money:
+    """Of the whole plan, with a person's edits and the purchases that come later."""
+    assert plan.cost
+    minor = plan.payload["basis"]["extra_spend_minor"] + plan.payload.get("added_spend_minor", 0)
+    return Money(minor, plan.cost.currency)
 
 
 def with_status(tx: Transaction, sandbox: str, kinds: Sequence[str], statuses: Sequence[Status]) -> list[Proposal]:

@@ -6,14 +6,17 @@ from tempfile import TemporaryDirectory
 
 from andon.base.errors import ConflictError
 from andon.base.languages import Words, _
+from andon.desks.supply.cases import records, sending
 from andon.desks.supply.cases.results import WALKTHROUGH, CaseReport, State
 from andon.desks.supply.operations import cases, handing_over
 from andon.desks.supply.pages.cases import TABS, report_of
 from andon.desks.supply.pages.places import Place
 from andon.desks.supply.pages.scenes import scene_of
+from andon.desks.supply.stored.sites import DESK
+from andon.ledger import lifecycle
 from andon.ledger.context import Context
 from andon.ledger.pages import Download, Go, Visit, Work
-from andon.ledger.records import REAL
+from andon.ledger.records import REAL, Status
 
 _QUICK_ROWS = 3000  # so many are written before a progress page would be worth showing
 
@@ -28,6 +31,33 @@ def seed(context: Context, visit: Visit) -> Work:
     return _step(
         _("Setting up a simulated plant"), lambda own: cases.seed(own, workspace_id=f"{WALKTHROUGH}-{own.new_id()}")
     )
+
+
+def renew_sample(context: Context, visit: Visit) -> Work:
+    """Nothing is erased: its cases are cancelled, and it starts again in a new sandbox."""
+
+    def run(own: Context) -> Go:
+        with own.read() as tx:
+            sample = records.latest_sample(tx)
+            under_way = records.active(tx, sample.sandbox) if sample else []
+        for case in under_way:
+            cases.cancel(own, case.id, reason=visit.language.say(_("The sample company was started afresh.")))
+        if set_up := own.desks[DESK].demo:
+            set_up(own)
+        return Go("/")
+
+    return Work(_("Setting up the sample company"), run)
+
+
+def renew_plan(context: Context) -> None:
+    """After an import, so that Today does not offer a plan that approving would only show to be stale."""
+    with context.write() as tx:
+        undecided = [each for each in records.active(tx, REAL) if each.state is State.READY]
+        offered = sending.with_status(tx, REAL, [sending.PLAN], [Status.PENDING])
+        sound = {each.subject for each in offered if not lifecycle.why_void(tx, each)}
+    for case in undecided:
+        if case.id not in sound:
+            _proposed(context, cases.plan(context, case.id))
 
 
 def plan(context: Context, visit: Visit) -> Work:

@@ -71,8 +71,9 @@ def list_page(context: Context, visit: Visit) -> Show:
         named = REAL, SAMPLE, WALKTHROUGH
         states = [state.value for state, (label, _tone) in STATES.items() if listing.finds(visit.language.say(label))]
         plants = [each for each in named if listing.finds(visit.language.say(plant_name(each)))]
+        like = (columns.sandbox.startswith(each) if each else columns.sandbox == REAL for each in plants)
         texts = (each.icontains(listing.search, autoescape=True) for each in (columns.id, columns.sandbox))
-        found = [or_(*texts, columns.state.in_(states), columns.sandbox.in_(plants))]
+        found = [or_(*texts, columns.state.in_(states), *like)]
     key = {"opened": columns.seq, "state": columns.state, "plant": columns.sandbox}[listing.sort]
     with context.read() as tx:
         total = tx.db.execute(select(func.count()).select_from(schema.cases).where(*found)).scalar_one()
@@ -81,11 +82,12 @@ def list_page(context: Context, visit: Visit) -> Show:
         ids = list(tx.db.scalars(query.limit(listing.size).offset(listing.offset)))
         cases = sorted(records.find(tx, columns.id.in_(ids)), key=lambda case: ids.index(case.id))
         titles = [signals.get(tx, each.signal_id).title if each.signal_id else _untitled(each) for each in cases]
+        has_sample = records.latest_sample(tx) is not None
     rows = [
         CaseRow(case, title, plant_name(case.sandbox), STATES[case.state])
         for case, title in zip(cases, titles, strict=True)
     ]
-    return Show("supply/cases.html", cases=listing.of(rows, total))
+    return Show("supply/cases.html", cases=listing.of(rows, total), has_sample=has_sample)
 
 
 def _untitled(case: Case) -> Words:
@@ -110,6 +112,7 @@ def case_page(context: Context, visit: Visit) -> Show:
         tab=tab,
         home=home,
         progress=progress,
+        sample=place.sandbox.startswith(SAMPLE),
         guided=place.sandbox.startswith(WALKTHROUGH),
         plant=scene.plant.company or plant_name(place.sandbox),
         state=STATES[case.state],

@@ -11,6 +11,7 @@ from andon.desks.supply.stored import sites
 from andon.ledger.context import Context
 from andon.ledger.pages import Visit
 from andon.ledger.records import REAL, SAMPLE
+from andon.ledger.transaction import Transaction
 
 
 @dataclass(frozen=True)
@@ -44,14 +45,22 @@ class Place:
 def plant_name(sandbox: str) -> Words:
     if sandbox.startswith(WALKTHROUGH):
         return _("Walkthrough")
-    return {REAL: _("Your plant"), SAMPLE: _("Sample company")}.get(sandbox, _("Sandbox {name}", name=sandbox))
+    if sandbox.startswith(SAMPLE):
+        return _("Sample company")
+    return _("Your plant") if sandbox == REAL else _("Sandbox {name}", name=sandbox)
+
+
+def main_plants(tx: Transaction) -> tuple[str, ...]:
+    """The real one and the sample company, as far as they are there."""
+    sites_of = sites.find(tx, REAL), records.latest_sample(tx)
+    return tuple(each.sandbox for each in sites_of if each)
 
 
 def find_place(context: Context, visit: Visit) -> Place | None:
     """The plant asked for. Else the real one, the sample company, or the latest sandbox; None if there is none."""
     asked = visit.form.get("plant") or visit.query.get("plant", "")
     with context.read() as tx:
-        known = tuple(each for each in (REAL, SAMPLE) if sites.find(tx, each))
+        known = main_plants(tx)
         if asked:
             return Place(sites.get(tx, asked if asked.isprintable() else ascii(asked)).sandbox, known)
         chosen = known or [case.sandbox for case in records.find(tx, limit=1)]

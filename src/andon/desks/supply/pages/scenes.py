@@ -9,6 +9,7 @@ from andon.desks.supply.cases import freshness, records
 from andon.desks.supply.outlook import orders, stock
 from andon.desks.supply.outlook.load import Load, load
 from andon.desks.supply.outlook.outlook import Outlook
+from andon.desks.supply.pages.places import main_plants
 from andon.desks.supply.pages.recent import Recent
 from andon.desks.supply.planning.plan import Choices
 from andon.desks.supply.planning.what_if import delayed
@@ -71,6 +72,7 @@ class Scene(Outlook):
 
 _SCENES: Recent[Scene] = Recent(3)
 _WHAT_IFS: Recent[Scene] = Recent(2)
+_PREPARED: Recent[bool] = Recent(1)
 
 
 def scene_of(context: Context, sandbox: str) -> Scene:
@@ -78,6 +80,16 @@ def scene_of(context: Context, sandbox: str) -> Scene:
         key = _key(tx, sandbox)
     # If the store changes in between, the newer scene is kept under a key that nobody will ask for again.
     return _SCENES.get(key, lambda: _plan(context, sandbox))
+
+
+def prepare(context: Context) -> None:
+    """Plans what the pages open on, once for each change."""
+    with context.read() as tx:
+        keys = {sandbox: _key(tx, sandbox) for sandbox in main_plants(tx)[:1]}
+    for sandbox, key in keys.items():
+        if not _PREPARED.find(key):
+            _PREPARED.put(key, True)
+            scene_of(context, sandbox)
 
 
 def plant_period(site: sites.Site, clock: datetime) -> int:

@@ -1,20 +1,19 @@
 """What the desk adds to Today, the audit trail and the policy page. None of it plans."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from datetime import timedelta
 from typing import Any, cast
 
-from sqlalchemy import func, select
-
 from andon.base.languages import Words, _, _n
-from andon.desks.supply.cases import messages, options, records
+from andon.desks.supply.cases import messages, options, records, sending
 from andon.desks.supply.cases.records import ENDED, Case
 from andon.desks.supply.cases.results import WALKTHROUGH, State
 from andon.desks.supply.pages.option_names import option_name
 from andon.desks.supply.pages.places import plant_name
 from andon.desks.supply.pages.wording import describe
 from andon.desks.supply.reports import OptionReport
-from andon.desks.supply.stored import schema, sites
+from andon.desks.supply.stored import placed_rows, schema, sites
 from andon.desks.supply.stored.documents import Document
 from andon.ledger import proposals, signals
 from andon.ledger.context import Context
@@ -23,6 +22,7 @@ from andon.ledger.records import REAL, Effect, Policy, Proposal, Risk, Status
 from andon.ledger.transaction import Transaction
 
 _CASES_SHOWN, _ORDERS_NAMED, _LINES_EDITED = 5, 8, 30
+_SAMPLE_LASTS = timedelta(days=7)
 
 
 def notices(context: Context) -> list[Notice]:
@@ -36,27 +36,20 @@ def notices(context: Context) -> list[Notice]:
         walkthrough = next(iter(records.find(tx, is_walkthrough, limit=1)), None)
         if walkthrough and walkthrough.state not in ENDED:
             found.append(_invitation(walkthrough))
-        if sites.find(tx, REAL) and not records.active(tx, REAL):
-            text, link = (
-                _("See which orders are at risk, and what to buy."),
-                Link("/supply/orders", _("See the orders")),
-            )
-            found.append(Notice(title=_("Your plant has no open case"), text=text, link=link))
-        elif not tx.db.scalar(select(func.count()).select_from(schema.sites)):
-            text = _("Drop in a workbook or your ERP's exports, and Andon finds the orders that will be late.")
-            found.append(Notice(title=_("Start with your plant"), text=text, link=Link("/supply/data", _("Add files"))))
+        site = sites.find(tx, REAL)
+        found += _of_plant(tx, site) if site else _of_no_plant(tx)
     return found
 
 
 def card(context: Context, proposal: Proposal) -> Card | None:
-    if not proposal.subject or not (proposal.payload or any(each.payload for each in proposal.effects)):
-        return None  # it was erased
+    if not proposal.subject:
+        return None
     effects = [
         replace(describe(cast(Document, each.payload)), destination=_destination(each, proposal))
         for each in proposal.effects
     ]
     link = Link(f"/supply/cases/{proposal.subject}", _("Open the case"))
-    quantities = _quantity_fields([cast(Document, each.payload) for each in proposal.effects])
+    quantities = _quantity_fields(sending.documents_of(proposal))
     if proposal.title.id != messages.PLAN.id:
         return Card(effects=effects, link=link, editable=quantities)
     with context.read() as tx:
@@ -65,11 +58,11 @@ def card(context: Context, proposal: Proposal) -> Card | None:
     choices = [(each.id, _choice(each)) for each in known if each.approvable]
     return Card(
         title=_("Follow the plan, with changed purchases") if edited else _plan_title(proposal.evidence[0].values),
+        summary=_plan_summary(proposal),
         effects=effects,
         facts=[fact for each in known if each.id == chosen and not edited for fact in _plan_facts(each)],
         link=Link(f"{link.path}?tab=plan", _("Compare the options")),
-        # Never both: the quantities are those of this option's lines.
-        editable=[Field("option", _("Option"), chosen, choices)] if len(choices) > 1 else quantities,
+        editable=[Field("option", _("Option"), chosen, choices, alone=True)] * (len(choices) > 1) + quantities,
     )
 
 
@@ -102,11 +95,18 @@ def _destination(effect: Effect, proposal: Proposal) -> Words:
 
 def _plan_facts(option: OptionReport) -> list[tuple[Words, object]]:
     saved, late = option.orders_saved, [each.order for each in option.orders if each.late]
-    return [
-        (_("Orders saved"), _some(saved)),
-        (_("Still late"), _some(late)),
-        (_("Afterwards"), _("Later purchases in this plan come to Today on the day that they must be placed.")),
-    ]
+    return [(_("Orders saved"), _some(saved)), (_("Still late"), _some(late))]
+
+
+def _plan_summary(plan: Proposal) -> Words:
+    if (extra := sending.extra_spend(plan)).minor:
+        return _(
+            "It orders {cost} now. The whole plan has {extra} of extra spend, "
+            "and its later purchases come to Today for approval.",
+            cost=plan.cost,
+            extra=extra,
+        )
+    return _("It orders {cost} now, with no extra spend. Later purchases come to Today for approval.", cost=plan.cost)
 
 
 def _some(orders: Sequence[str]) -> object:
@@ -129,16 +129,10 @@ def _quantity_fields(documents: Sequence[Document]) -> list[Field]:
 
 
 def _plan_title(saves: Mapping[str, Any]) -> Words:
-    waiting, late, extra = saves["waiting"], saves["late"], saves["extra"]
+    waiting, late = saves["waiting"], saves["late"]
     if late >= waiting:
         return _("Follow the plan on usual offers") if late == waiting else _("Follow the chosen plan")
-    return _n(
-        "Save the late order, for {extra} extra",
-        "Save {saved} of {count} late orders, for {extra} extra",
-        count=waiting,
-        saved=waiting - late,
-        extra=extra,
-    )
+    return _n("Save the late order", "Save {saved} of {count} late orders", count=waiting, saved=waiting - late)
 
 
 def _undecided(tx: Transaction, case: Case) -> Notice | None:
@@ -152,6 +146,29 @@ def _undecided(tx: Transaction, case: Case) -> Notice | None:
         risk=Risk.HIGH if case.signal_id else Risk.MEDIUM,
         simulated=case.sandbox != REAL,
     )
+
+
+def _of_plant(tx: Transaction, site: sites.Site) -> Iterator[Notice]:
+    if count := len(placed_rows.in_doubt(tx, site.time(tx.now))):
+        yield Notice(
+            title=_n("{count} purchase may be counted twice", "{count} purchases may be counted twice", count=count),
+            text=_("Your tables leave in doubt what became of an order that Andon placed."),
+            link=Link("/supply/purchases", _("Settle the doubt")),
+            risk=Risk.MEDIUM,
+        )
+    if not records.active(tx, REAL):
+        text, link = _("See which orders are at risk, and what to buy."), Link("/supply/orders", _("See the orders"))
+        yield Notice(title=_("Your plant has no open case"), text=text, link=link)
+
+
+def _of_no_plant(tx: Transaction) -> Iterator[Notice]:
+    sample = records.latest_sample(tx)
+    if sample and tx.now - sample.opened_at > _SAMPLE_LASTS:
+        title, link = _("The sample company's dates are in the past"), Link("/supply/cases", _("See the cases"))
+        yield Notice(title=title, text=_("Cases can start it afresh, from today."), link=link, simulated=True)
+    elif not records.find(tx, limit=1):
+        text = _("Drop in a workbook or your ERP's exports, and Andon finds the orders that will be late.")
+        yield Notice(title=_("Start with your plant"), text=text, link=Link("/supply/data", _("Add files")))
 
 
 def _invitation(case: Case) -> Notice:

@@ -12,6 +12,7 @@ from andon.base.listing import Paged
 from andon.desks.supply.cases.results import Imported
 from andon.desks.supply.operations import layouts, stored, tables
 from andon.desks.supply.operations.views import describe
+from andon.desks.supply.pages.case_steps import renew_plan
 from andon.desks.supply.pages.recent import Recent
 from andon.desks.supply.pages.scenes import scene_of
 from andon.desks.supply.plant.layouts.remembered import read_remembered
@@ -121,10 +122,12 @@ def store(context: Context, visit: Visit) -> Work:
     upload = _upload(visit)
 
     def run(context: Context) -> Go:
-        visit.run(stored.import_plant, context, plant=upload.path, replace_all=upload.replace_all, dry_run=False)
+        done = visit.run(stored.import_plant, context, plant=upload.path, replace_all=upload.replace_all, dry_run=False)
         _UPLOADS.forget(visit.path["upload"])
         upload.folder.cleanup()
         context.caller.progress("Planning", 0, None)
+        if done.changed:
+            renew_plan(context)
         scene_of(context, REAL)
         return Go("/supply/orders", _("Your tables are imported."))
 

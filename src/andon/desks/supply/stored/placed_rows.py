@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, and_, bindparam, insert, or_, select, upda
 
 from andon.desks.supply.stored.placed import Delivery, Placed, Standing
 from andon.desks.supply.stored.schema import placed
+from andon.ledger.records import REAL
 from andon.ledger.transaction import Transaction
 
 
@@ -33,6 +34,11 @@ def on_their_way(tx: Transaction, sandbox: str, now: float) -> list[Placed]:
     """Those that we count ourselves, and those that the ERP counts and that are not due yet."""
     not_due = and_(placed.c.standing == Standing.IN_ERP.value, placed.c.arrives > int(now))
     return _where(tx, placed.c.sandbox == sandbox, or_(placed.c.standing == Standing.ON_ORDER.value, not_due))
+
+
+def in_doubt(tx: Transaction, now: float) -> list[Placed]:
+    counted = _where(tx, placed.c.sandbox == REAL, placed.c.standing == Standing.ON_ORDER.value)
+    return [each for each in counted if each.doubtful(now)]
 
 
 def _columns(line: Placed) -> dict[str, Any]:

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from andon.base.errors import Fault, InputError
 from andon.base.languages import Words, _, _n
 from andon.base.operations import Access
-from andon.faces.web.visits import within_andon
+from andon.faces.web.pages.describing import card_of
+from andon.faces.web.visits import OwnVisit, within_andon
+from andon.ledger import execution
 from andon.ledger.context import Context
 from andon.ledger.operations import deciding
 from andon.ledger.pages import Go, Visit, Work, post
@@ -58,9 +60,20 @@ def snooze(context: Context, visit: Visit) -> Go:
 
 
 @post("/proposals/{id}/edit", Access.DECIDE)
-def edit(context: Context, visit: Visit) -> Work:
+def edit(context: Context, visit: OwnVisit) -> Work:
+    with context.read() as tx:
+        proposal = execution.owner(tx, visit.path["id"])
+    shown = card_of(visit.room, context, proposal).editable
+    changes = dict(visit.form.items() - {(each.name, each.value) for each in shown})
+    if not changes:
+        raise InputError([Fault(visit.language.say(_("Nothing was changed")))])
+    if len(changes) > 1 and (first := next((each for each in shown if each.alone and each.name in changes), None)):
+        raise InputError(
+            [Fault(visit.language.say(_("Save {field} by itself, then edit the rest", field=first.label)))]
+        )
+
     def run(context: Context) -> Go:
-        (new,) = deciding.edit.run(context, {"id": visit.path["id"], "set": visit.form}).items
+        (new,) = deciding.edit.run(context, {"id": visit.path["id"], "set": changes}).items
         return Go(f"/proposals/{new.id}", _("Changed. The new version needs its own approval."))
 
     return Work(_("Working out the change"), run)

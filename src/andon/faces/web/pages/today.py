@@ -7,7 +7,7 @@ from andon.faces.web.pages.describing import card_of, event_words
 from andon.faces.web.visits import OwnVisit
 from andon.ledger import browsing, execution, inbox, limits, people, proposal_rows
 from andon.ledger.context import Context
-from andon.ledger.pages import Go, Reply, Show, get
+from andon.ledger.pages import Go, Notice, Reply, Show, get
 from andon.ledger.records import Proposal, Status
 from andon.ledger.roles import Role
 from andon.ledger.transaction import UNNAMED, Transaction
@@ -51,13 +51,15 @@ def _page(context: Context, visit: OwnVisit, chosen: Proposal | None) -> Show:
     cards = {each.id: card_of(room, context, each) for each in (*paged.rows, *([chosen] if chosen else []))}
     leading = view == "open" and paged.listing.page == 1 and not listing.search
     notices = [each for desk in room.desks.values() for each in desk.notices(context)] if leading else []
-    notices.sort(
-        key=lambda each: (-proposal_rows.RISKS.index(each.risk), -(each.at_stake.minor if each.at_stake else 0))
-    )
+    notices.sort(key=_urgency)
     viewer = visit.person is not None and visit.person.role is Role.VIEWER
     values = {"paged": paged, "cards": cards, "notices": notices, "desks": room.desks, "words": words}
     values["cut_short"] = bool(listing.search) and paged.total >= browsing.MOST_FOUND
     return Show("today.html", view=view, proposal=shown, chosen=bool(chosen), viewer=viewer, **values, **details)
+
+
+def _urgency(notice: Notice) -> tuple[bool, int, int]:
+    return notice.simulated, -proposal_rows.RISKS.index(notice.risk), -(notice.at_stake.minor if notice.at_stake else 0)
 
 
 def _view_of(context: Context, chosen: Proposal | None) -> str:
@@ -75,9 +77,9 @@ def _details(tx: Transaction, visit: OwnVisit, shown: Proposal) -> dict[str, Any
         "history": [(entry, event_words(visit.room, entry.event)) for entry in whole.audit[-_MOST_HISTORY:]],
         "most": None if "whole" in visit.query else _MOST_SHOWN,
         "unsigned": unsigned,
-        "two_above": above if limits.exceeds(shown, above) else None,
+        "two_above": above if limits.exceeds(tx, shown, above) else None,
         "first": limits.first_approver(tx, shown),
-        "over_limit": person is not None and limits.exceeds(shown, person.limit_minor),
+        "over_limit": person is not None and limits.exceeds(tx, shown, person.limit_minor),
     }
 
 

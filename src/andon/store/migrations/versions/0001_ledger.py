@@ -154,6 +154,7 @@ def upgrade() -> None:
             "seq",
             "snoozed_until",
             "desk",
+            "sandbox",
         ],
     )
     op.create_index(
