@@ -10,6 +10,7 @@ from andon.desks.supply.planning.plan import Choices
 from andon.desks.supply.planning.planner import build_plan
 from andon.desks.supply.recovery.bound.proof import prove
 from andon.desks.supply.recovery.options import Bound, Budget
+from andon.desks.supply.recovery.search import recover
 from tests.supply.plants import ORANGE, plant_of
 from tests.supply.random_plants import random_plant
 from tests.supply.recovery.tiny_plants import TinyPlant
@@ -219,3 +220,15 @@ def test_the_same_steps_give_the_same_proof(tmp_path):
     plant = random_plant(12, tmp_path)
     first, second = proof_of(plant, steps=6), proof_of(plant, steps=6)
     assert (first.bound, first.suggestions) == (second.bound, second.suggestions)
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+def test_a_line_for_a_millionth_of_a_unit_does_not_upset_the_bound():
+    plant = plant_from(
+        items="item,uom | P,kg | X,kg",
+        bom="parent,component,quantity | P,X,2",
+        routings="item,work_center,run_minutes,setup_minutes | P,M,10,5",
+        offers=f"{OFFERS} | fast,X,2,11,5,,,",
+        orders=f"{ORDERS} | A,P,0.000001,2026-01-10,, | B,P,0.0000001,2026-01-10,,",
+    )
+    assert recover(plant, Budget(seconds=None, steps=12)).best.plan.orders_late == 0

@@ -271,3 +271,14 @@ def test_an_order_whose_job_another_takes_gets_one_of_its_own():
         stock="item,quantity | A,5 | X,12", orders=f"order,item,quantity,due,priority | {orders}"
     )
     assert set(check(**given).late) == {"PARTS"}
+
+
+def test_an_order_that_is_late_anyway_leaves_the_finished_stock_to_one_that_it_saves():
+    others = [f"SO{n},B,1,2026-06-01,2" for n in range(12_000)]  # so many that one step of search is left
+    model = plant(
+        items="item,lead_days | A,20 | B,1 | X,",
+        bom="parent,component,quantity | A,X,1 | B,X,1",
+        stock="item,quantity | A,5 | X,30000",
+        orders=rows("order,item,quantity,due,priority", ["BIG,A,6,2026-01-08,1", "SMALL,A,5,2026-01-10,3", *others]),
+    )
+    assert model.orders.order[plan_as_usual(model).late].tolist() == ["BIG"]

@@ -6,8 +6,11 @@ from andon.base.columns import Floats, Ints, least, starts_run, total
 from andon.desks.supply.planning.draft import Draft
 
 
-def turns_by_priority(draft: Draft) -> dict[int, float]:
-    """The turns that put such orders first in the queue for their item. `draft` has everyone's turn by due date."""
+def turns_by_priority(draft: Draft, *, from_the_late: bool) -> dict[int, float]:
+    """The turns that put such orders first in the queue for their item. `draft` has everyone's turn by due date.
+
+    With `from_the_late`, they also take the stock of orders that are late even with it.
+    """
     shop, scoring, orders = draft.shop, draft.shop.scoring, draft.shop.plant.orders
     stock = shop.plant.items.stock * shop.routes.made[:-1]
     late = scoring.is_late(draft.soonest)
@@ -25,7 +28,7 @@ def turns_by_priority(draft: Draft) -> dict[int, float]:
         claimants = queue[holds | savable[queue]]
         claimants = claimants[np.lexsort((late[claimants], rank[claimants]))]
         served = _fitting(claimants, orders.quantity, stock[item])
-        if late[served].any() and np.setdiff1d(queue[holds], served).size:
+        if late[served].any() and (from_the_late or np.setdiff1d(queue[holds], served).size):
             turns |= dict.fromkeys(served.tolist(), float(first_due[item]) - 1)
     return turns
 

@@ -21,10 +21,11 @@ def plan_as_usual(plant: Plant) -> Plan:
 
 def draft_as_usual(shop: Shop) -> Draft:
     first = Draft(shop, Choices())
-    if turns := turns_by_priority(first):
+    steps = _TASKS_IN_ALL // (len(first.network.tasks) + _TASKS_FOR_A_STEP)
+    # With no steps to spare, a second draft is built only where a priority is passed over.
+    if turns := turns_by_priority(first, from_the_late=steps > 0):
         first = _if_it_saves(Draft(shop, Choices(turn=turns)), first)
     late = shop.scoring.is_late(first.soonest)
-    steps = _TASKS_IN_ALL // (len(first.network.tasks) + _TASKS_FOR_A_STEP)
     # Left alone, an overload makes nearly every order late, whatever its priority.
     steps = max(steps, int(late.sum() > _OVERLOAD * len(late)))
     if not (steps and late.any()):
