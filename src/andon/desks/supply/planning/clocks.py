@@ -23,7 +23,8 @@ class Clocks:
         self._plant = plant
         longest_lead = (plant.offers.lead_seconds + 7 * DAY * plant.offers.lead_working_days).max(initial=0)
         self.first = plant.now - (30 + 7 * plant.safety_margin_days) * DAY
-        self.until: float = last_known_time(plant) + longest_lead + 366 * DAY
+        reopens = [end for calendar in plant.calendars for _, end in calendar.closures]
+        self.until: float = max([last_known_time(plant), *reopens]) + longest_lead + 366 * DAY
         self._laid_out: dict[int, WorkingTime] = {}
 
     def extend(self, time: float) -> bool:
