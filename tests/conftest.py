@@ -7,6 +7,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from andon.faces.cli.command_line import AGENT_MARKS
+
 POSTGRES_URL = os.environ.get("ANDON_TEST_POSTGRES_URL")
 
 
@@ -31,7 +33,8 @@ def data_dir(tmp_path_factory, monkeypatch):
     """No test sees the user's own workspace or settings."""
     for name in [name for name in os.environ if name.startswith("ANDON_") and not name.startswith("ANDON_TEST_")]:
         monkeypatch.delenv(name)
-    monkeypatch.delenv("HERMES_SESSION_ID", raising=False)  # set when Hermes's agent runs the tests
+    for mark in AGENT_MARKS:  # set when Hermes's agent runs the tests
+        monkeypatch.delenv(mark, raising=False)
     folder = tmp_path_factory.mktemp("workspace") / "data"
     monkeypatch.setenv("ANDON_DATA_DIR", str(folder))
     return folder

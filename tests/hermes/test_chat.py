@@ -108,6 +108,8 @@ def test_a_model_cannot_approve_its_own_proposal(host, andon, options):
         for command in (f"andon approve {id}", f"hermes andon approve {id}", "andon people add Eve --password-stdin"):
             refused = yield "terminal", {"command": f"echo '{PASSWORD}' | {host.programs}/{command} --json"}
             assert "person_required" in refused["output"]
+        code = f"import subprocess; subprocess.run(['{host.programs}/andon', 'approve', '{id}', '--json'])"
+        assert "person_required" in (yield "execute_code", {"code": code})["output"]
 
     host.chat(script(), *options)
     assert (status(andon, id), approver(andon, id)) == ("pending", None)

@@ -28,6 +28,11 @@ class ForbiddenError(AndonError):
     code = "forbidden"
 
 
+def system_error(error: OSError) -> AndonError:
+    place = f"{error.filename}: " if error.filename else ""
+    return AndonError(f"{place}{error.strerror or error}.", code="system_error")
+
+
 class FailedResultError(AndonError):
     """The work was done and its verdict is a failure. A command shows the result, and then fails."""
 

@@ -9,13 +9,15 @@ from typing import Generic, TypeVar
 
 import click
 
-from andon.base.errors import AndonError, FailedResultError
+from andon.base.errors import AndonError, FailedResultError, system_error
 from andon.base.operations import AnyOperation, Caller, Face
 from andon.faces.cli.commands import Request, command_tree
 
 C = TypeVar("C")
 
 DONE, REFUSED, USAGE, INTERRUPTED = 0, 1, 2, 130
+# What Hermes sets for its model's shell, and for its code tool.
+AGENT_MARKS = ("HERMES_SESSION_ID", "HERMES_RPC_TOKEN")
 
 
 class CommandLine(Generic[C]):
@@ -45,8 +47,7 @@ class CommandLine(Generic[C]):
         except AndonError as error:
             return _refuse(error, as_json)
         except OSError as error:
-            place = f"{error.filename}: " if error.filename else ""
-            return _refuse(AndonError(f"{place}{error.strerror or error}.", code="system_error"), as_json)
+            return _refuse(system_error(error), as_json)
         except Exception as error:
             if not catch_bugs:
                 raise
@@ -80,8 +81,8 @@ def _show(request: Request, result: object) -> None:
 
 
 def _face() -> Face:
-    """Hermes marks the shell that it gives its model. The mark can be removed, so this only stops a hasty agent."""
-    return Face.HERMES if os.environ.get("HERMES_SESSION_ID") else Face.CLI
+    """The marks can be removed, so this only stops a hasty agent."""
+    return Face.HERMES if any(map(os.environ.get, AGENT_MARKS)) else Face.CLI
 
 
 def _width() -> int | None:

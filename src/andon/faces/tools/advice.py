@@ -26,7 +26,10 @@ _READ_AGAIN = "Read it again with a tool, tell the user what changed, and go on 
 _TELL = "Tell the user. Calling again will not help until they have put it right."
 _NEXT = {
     "not_found": "Use a name or id exactly as a tool gave it, or ask the user.",
-    "not_approved": "Ask the user to approve it, and call again only when they say that they have.",
+    "not_approved": (
+        "Only the user can approve: run no command for it. Propose it if you have not, pass on the `command` that "
+        "hbo_approve_action gives, and call again when they say that they have."
+    ),
     "not_approvable": "Choose an option that is approvable.",
     "folder_not_allowed": "Use an allowed folder, or ask the user to allow this one. Do not edit the settings.",
     "internal_error": "Tell the user. Read the current state before calling again.",

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from andon.base.errors import AndonError, NotFoundError
+from andon.base.errors import AndonError, NotFoundError, system_error
 from andon.base.operations import Face
 from andon.faces.tools.catalog import Offer, offers
 from andon.ledger.context import Context
@@ -37,8 +37,7 @@ def call(context: Context, name: str, arguments: object, *, among: Mapping[str, 
     except AndonError as error:
         refusal = error
     except OSError as error:
-        place = f"{error.filename}: " if error.filename else ""
-        refusal = AndonError(f"{place}{error.strerror or error}.", code="system_error")
+        refusal = system_error(error)
     except Exception as error:
         logging.getLogger("andon").exception("The tool %s failed", name)
         refusal = AndonError(f"This is a fault in Andon ({type(error).__name__}).", code="internal_error")
