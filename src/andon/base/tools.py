@@ -4,6 +4,11 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 
+def read_on(how: str) -> str:
+    """How to get the rest of a reply, by calling "again" or a tool that takes `part`."""
+    return f"Call {how} with `part` set to a key of `cut`, and `offset` to how many were shown."
+
+
 class Argument(NamedTuple):
     """One of the operation's inputs, narrowed for agents."""
 
@@ -25,7 +30,7 @@ class Tool(NamedTuple):
     # What an agent is told of the result, where that is not all of it.
     brief: Callable[[Any], Any] | None = None
     # How to get what was cut from a long reply.
-    more: str = "Call again with `part` set to a key of `cut`, and `offset` to how many were shown."
+    more: str = read_on("again")
     after: Mapping[str, str] = {}  # by the code of a refusal: what to do next, where this tool knows better
     parts: bool = False  # it takes `part` and `offset`, which read one list or text of the reply
     whole: tuple[str, ...] = ()  # lists that are cut last

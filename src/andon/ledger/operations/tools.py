@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from andon.base.tools import Argument, Tool, fields_of
+from andon.base.tools import Argument, Tool, fields_of, read_on
 from andon.ledger.context import Context
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ SHOW = Tool(
     brief=_proposal,
     parts=True,
 )
-_SEE_PROPOSAL = "Call hbo_get_action with `part` set to a key of `cut`, and `offset` to how many were shown."
+_SEE_PROPOSAL = read_on("hbo_get_action")
 APPROVE = Tool(
     "hbo_approve_action",
     f"Use to ask a person to approve a proposal. {_ONLY_ASKS}",

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from andon.base.deferred import Deferred
 from andon.base.operations import Access, Input, operation
 from andon.desks.supply.operations import tools
+from andon.desks.supply.operations.inputs import ID_LENGTH, CaseId, OptionId, SeenRevision, SkipFaulty, TimeLimit
 from andon.ledger.context import Context
 
 if TYPE_CHECKING:
@@ -18,9 +19,6 @@ else:
     reviews = Deferred("andon.desks.supply.review.results")
 
 _AS_CASE = views.case_view
-_ID_LENGTH = 128
-_Id = Annotated[str, Input("The case's id.", "ID", max_length=_ID_LENGTH)]
-_TimeLimit = Annotated[float, Input("Seconds to search for.", "S", minimum=0, maximum=3600)]
 
 
 def _report(context: Context, id: str) -> "CaseReport":
@@ -34,9 +32,9 @@ def open_case(
     context: Context,
     plant: Annotated[Path | None, Input("Tables to import first. Without them, the stored plant.")] = None,
     *,
-    workspace_id: Annotated[str | None, Input("Open it in this sandbox.", "W", max_length=_ID_LENGTH)] = None,
-    skip_faulty: Annotated[bool, Input("Hold back only the orders that faulty rows touch.")] = False,
-    time_limit: _TimeLimit = 5,
+    workspace_id: Annotated[str | None, Input("Open it in this sandbox.", "W", max_length=ID_LENGTH)] = None,
+    skip_faulty: SkipFaulty = False,
+    time_limit: TimeLimit = 5,
 ) -> "CaseReport":
     """Open a case for the late orders, with its options.
 
@@ -58,7 +56,7 @@ def seed(
     context: Context,
     plant: Annotated[Path | None, Input("Tables to simulate. Without them, the reference plant.")] = None,
     *,
-    workspace_id: Annotated[str | None, Input("A name for the sandbox.", "W", max_length=_ID_LENGTH)] = None,
+    workspace_id: Annotated[str | None, Input("A name for the sandbox.", "W", max_length=ID_LENGTH)] = None,
 ) -> "CaseReport":
     """Make a simulated plant at hour 0, with an open case.
 
@@ -70,7 +68,7 @@ def seed(
 
 
 @operation("supply case", Access.READ, view=_AS_CASE, route="GET /cases/{id}", tool=tools.CASE)
-def show_case(context: Context, id: _Id) -> "CaseReport":
+def show_case(context: Context, id: CaseId) -> "CaseReport":
     """Show a case."""
     return _report(context, id)
 
@@ -91,10 +89,10 @@ def list_cases(
 @operation("supply plan", Access.PROPOSE, view=_AS_CASE, route="POST /cases/{id}/plan", tool=tools.PLAN)
 def plan(
     context: Context,
-    id: _Id,
+    id: CaseId,
     *,
     expected_revision: Annotated[int | None, Input("Refuse if the case is at another revision.", "N")] = None,
-    time_limit: _TimeLimit = 5,
+    time_limit: TimeLimit = 5,
 ) -> "CaseReport":
     """Work out a case's options afresh. Nothing is reserved."""
     from andon.desks.supply.cases.opening import plan_case
@@ -104,13 +102,7 @@ def plan(
 
 
 @operation("supply propose", Access.PROPOSE, view=_AS_CASE, route="POST /cases/{id}/propose")
-def propose(
-    context: Context,
-    id: _Id,
-    option: Annotated[str, Input("The option's id.", max_length=_ID_LENGTH, alias="plan_id")],
-    *,
-    expected_revision: Annotated[int, Input("The revision that you looked at.", "N")],
-) -> "CaseReport":
+def propose(context: Context, id: CaseId, option: OptionId, *, expected_revision: SeenRevision) -> "CaseReport":
     """Put an option in the inbox, for a person to approve."""
     from andon.desks.supply.cases import deciding
 
@@ -119,13 +111,7 @@ def propose(
 
 
 @operation("supply select", Access.DECIDE, view=_AS_CASE, route="POST /cases/{id}/select", tool=tools.SELECT)
-def select(
-    context: Context,
-    id: _Id,
-    option: Annotated[str, Input("The option's id.", max_length=_ID_LENGTH, alias="plan_id")],
-    *,
-    expected_revision: Annotated[int, Input("The revision that you looked at.", "N")],
-) -> "CaseReport":
+def select(context: Context, id: CaseId, option: OptionId, *, expected_revision: SeenRevision) -> "CaseReport":
     """Approve an option, and reserve what it needs.
 
     Nothing is ordered until `supply execute`. A plan that has gone stale is refused and planned again.
@@ -137,7 +123,7 @@ def select(
 
 
 @operation("supply execute", Access.PROPOSE, view=_AS_CASE, route="POST /cases/{id}/execute", tool=tools.EXECUTE)
-def execute(context: Context, id: _Id) -> "CaseReport":
+def execute(context: Context, id: CaseId) -> "CaseReport":
     """Place a case's approved orders, each once."""
     from andon.desks.supply.cases import deciding
 
@@ -146,7 +132,7 @@ def execute(context: Context, id: _Id) -> "CaseReport":
 
 
 @operation("supply reconcile", Access.PROPOSE, view=_AS_CASE, route="POST /cases/{id}/reconcile", tool=tools.RECONCILE)
-def reconcile(context: Context, id: _Id) -> "CaseReport":
+def reconcile(context: Context, id: CaseId) -> "CaseReport":
     """Find out what became of a case's uncertain orders."""
     from andon.desks.supply.cases import deciding
 
@@ -156,7 +142,7 @@ def reconcile(context: Context, id: _Id) -> "CaseReport":
 
 @operation("supply advance", Access.PROPOSE, view=_AS_CASE, route="POST /cases/{id}/advance", tool=tools.ADVANCE)
 def advance(
-    context: Context, id: _Id, *, hours: Annotated[float, Input("How far.", "H", minimum=0, maximum=8760)]
+    context: Context, id: CaseId, *, hours: Annotated[float, Input("How far.", "H", minimum=0, maximum=8760)]
 ) -> "CaseReport":
     """Move the clock of a case's sandbox on."""
     from andon.desks.supply.cases import observing
@@ -166,7 +152,7 @@ def advance(
 
 
 @operation("supply evaluate", Access.PROPOSE, view=_AS_CASE, route="POST /cases/{id}/evaluate", tool=tools.EVALUATE)
-def evaluate(context: Context, id: _Id) -> "CaseReport":
+def evaluate(context: Context, id: CaseId) -> "CaseReport":
     """Compare a case's forecast with what happened.
 
     The case closes once each of its orders has shipped or left the tables.
@@ -180,7 +166,7 @@ def evaluate(context: Context, id: _Id) -> "CaseReport":
 @operation("supply correction", Access.DECIDE, view=_AS_CASE, route="POST /cases/{id}/correction", tool=tools.CORRECT)
 def correction(
     context: Context,
-    id: _Id,
+    id: CaseId,
     *,
     expected_policy_version: Annotated[int, Input("The policy version that you looked at.", "V")],
 ) -> "CaseReport":
@@ -196,7 +182,10 @@ def correction(
 
 @operation("supply cancel", Access.DECIDE, view=_AS_CASE, route="POST /cases/{id}/cancel")
 def cancel(
-    context: Context, id: _Id, *, reason: Annotated[str, Input("Why.", "TEXT", max_length=2000)] = "no reason was given"
+    context: Context,
+    id: CaseId,
+    *,
+    reason: Annotated[str, Input("Why.", "TEXT", max_length=2000)] = "no reason was given",
 ) -> "CaseReport":
     """Give up a case, and free what it reserved.
 
@@ -235,7 +224,7 @@ def demo(context: Context) -> "Demo":
 
 
 @operation("supply investigate", Access.PROPOSE, view=reviews.review_view, faces=(), tool=tools.INVESTIGATE)
-def investigate(context: Context, id: _Id) -> "Review":
+def investigate(context: Context, id: CaseId) -> "Review":
     """Have a model review a case's evidence, with no tools."""
     from andon.desks.supply.review import investigating
 

@@ -9,6 +9,7 @@ from andon.base.deferred import Deferred
 from andon.base.errors import AndonError
 from andon.base.money import Money
 from andon.base.operations import Access, Input, operation
+from andon.desks.supply.operations.inputs import SkipFaulty
 
 if TYPE_CHECKING:
     from andon.desks.supply.operations import views
@@ -27,7 +28,7 @@ def verify(
     *,
     as_of: Annotated[datetime | None, Input("When the plan was made, if the plant has no as_of.", "TIME")] = None,
     expedite_limit: Annotated[float | None, Input("Use this limit, not the plant's.", "AMOUNT", minimum=0)] = None,
-    skip_faulty: Annotated[bool, Input("Leave out the orders that faulty rows touch.")] = False,
+    skip_faulty: SkipFaulty = False,
 ) -> "Verified":
     """Check a written plan against its plant.
 

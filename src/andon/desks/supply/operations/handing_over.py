@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from andon.base.deferred import Deferred
 from andon.base.errors import ConflictError, NotFoundError
 from andon.base.operations import Access, Input, operation
+from andon.desks.supply.operations.inputs import CaseId
 from andon.ledger.context import Context
 
 if TYPE_CHECKING:
@@ -18,7 +19,7 @@ else:
 @operation("supply export", Access.READ, view=views.written)
 def export(
     context: Context,
-    id: Annotated[str, Input("The case's id.", "ID", max_length=128)],
+    id: CaseId,
     *,
     out: Annotated[Path, Input("A folder, or a workbook ending in .xlsx.", "DIR", writes=True)],
     option: Annotated[str | None, Input("Without it, the approved or the recommended one.")] = None,

@@ -11,6 +11,7 @@ from andon.base.deferred import Deferred
 from andon.base.errors import AndonError
 from andon.base.operations import Access, Input, operation
 from andon.desks.supply.operations import tools
+from andon.desks.supply.operations.inputs import SkipFaulty, TimeLimit
 from andon.ledger.context import Context
 
 if TYPE_CHECKING:
@@ -33,7 +34,6 @@ _Delay = Annotated[
 _Out = Annotated[
     Path | None, Input("Write the plan to this folder, or to a workbook ending in .xlsx.", "DIR", writes=True)
 ]
-_SkipFaulty = Annotated[bool, Input("Plan the orders that no faulty row touches, and list the rest.")]
 
 
 @operation("supply check", Access.READ, view=reports.check_view, route="POST /plant/check", tool=tools.CHECK)
@@ -46,7 +46,7 @@ def check(
         str | None, Input("List only what concerns this purchase order, supplier or item.", "NAME", max_length=200)
     ] = None,
     out: _Out = None,
-    skip_faulty: _SkipFaulty = False,
+    skip_faulty: SkipFaulty = False,
 ) -> "CheckReport":
     """Find the orders that will be late, and why.
 
@@ -74,13 +74,13 @@ def recover(
     context: Context,
     plant: _Plant = None,
     *,
-    time_limit: Annotated[float, Input("Seconds to search for.", "S", minimum=0, maximum=3600)] = 5,
+    time_limit: TimeLimit = 5,
     expedite_limit: Annotated[
         Decimal | None, Input("The most extra spend, in place of the plant's own limit.", "AMOUNT", minimum=0)
     ] = None,
     delay: _Delay = None,
     out: _Out = None,
-    skip_faulty: _SkipFaulty = False,
+    skip_faulty: SkipFaulty = False,
 ) -> "RecoverReport":
     """Compare ways to save late orders, and recommend one.
 

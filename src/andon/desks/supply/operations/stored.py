@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from andon.base.deferred import Deferred
 from andon.base.errors import AndonError
 from andon.base.operations import Access, Input, operation
+from andon.desks.supply.operations.inputs import SkipFaulty
 from andon.ledger.context import Context
 
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ def import_plant(
     context: Context,
     plant: Annotated[Path, Input("A folder of tables, or one workbook.")],
     *,
-    skip_faulty: Annotated[bool, Input("Hold back only the orders that faulty rows touch.")] = False,
+    skip_faulty: SkipFaulty = False,
     replace_all: Annotated[bool, Input("Also drop the stored tables that are not among these.")] = False,
     dry_run: Annotated[bool, Input("Report what would change, and store nothing.")] = False,
 ) -> "Imported":

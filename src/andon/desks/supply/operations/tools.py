@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from andon.base.tools import Argument, Tool, fields_of
+from andon.base.tools import Argument, Tool, fields_of, read_on
 from andon.ledger.context import Context
 
 if TYPE_CHECKING:
@@ -13,12 +13,13 @@ if TYPE_CHECKING:
 
 _CASE = {"case_id": "id"}
 _REVISION = Argument("expected_revision", minimum=0, maximum=10**6)
-_SEE_CASE = "Call ops_case with `part` set to a key of `cut`, and `offset` to how many were shown."
-_SEE_PROPOSAL = "Call hbo_get_action with `part` set to a key of `cut`, and `offset` to how many were shown."
+_SEE_CASE = read_on("ops_case")
+_SEE_PROPOSAL = read_on("hbo_get_action")
 _SEE_REVIEW = "Call ops_case with `part` set to `review.` and a key of `cut`."
 _WAITING = "Those in `proposals` wait for a person: hbo_approve_action gives the line to type."
 _TO_SAVE = "Each order has only its main cause. For ways to save them, call ops_what_if with the same `delay`."
 _IF_LATER = "No order in this answer is late. If the user knows of a further delay, call again with `delay`."
+_NARROWED = "The lists and `about` concern that name alone. The other totals are the whole plant's. "
 _TO_ACT = (
     "Nothing is stored. To act, call ops_open_case. It plans the stored plant, so the user must first import tables "
     "that show any new delay."
@@ -74,7 +75,8 @@ def _planned(report: "CheckReport | RecoverReport") -> dict[str, Any]:
 def _check(report: "CheckReport") -> dict[str, Any]:
     newly = set(report.newly_late or ())
     late = sorted(report.late, key=lambda each: (each.order not in newly, each.past_due))
-    return _planned(report) | {"late": late, "next": _TO_SAVE if late else _IF_LATER}
+    advice = _NARROWED * bool(report.about) + (_TO_SAVE if late else _IF_LATER)
+    return _planned(report) | {"late": late, "next": advice}
 
 
 def _recovery(report: "RecoverReport") -> dict[str, Any]:
@@ -139,5 +141,6 @@ CORRECT = Tool(
     "Use to ask a person to correct estimates that were wrong.",
     _CASE | {"expected_policy_version": Argument("expected_policy_version", minimum=0, maximum=10**6)},
     request=_ask_for_correction,
+    after={"no_evidence": "There is nothing to correct yet. Call ops_case, and follow its `next`."},
     more=_SEE_PROPOSAL,
 )
