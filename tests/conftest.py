@@ -9,6 +9,8 @@ import pytest
 
 from andon.faces.cli.command_line import AGENT_MARKS
 
+pytest.register_assert_rewrite("tests.supply.rules.judging")
+
 POSTGRES_URL = os.environ.get("ANDON_TEST_POSTGRES_URL")
 
 
