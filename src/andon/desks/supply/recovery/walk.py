@@ -45,6 +45,10 @@ class Walk:
         self._ahead, self._behind, self._tries = np.zeros((3, len(self._due)))
         self._lots: Ints = np.ones(len(self._due), dtype=np.int64)
         self._usable = 1.0
+        if start.extra_spend:
+            # In lots they need their parts later, which leaves more of the limit for saving orders.
+            line = start.allotment.goals.line[start.task_goal[start.shortages().task]]
+            self._lots[np.unique(line[line >= 0])[:MOST_CUT]] = _FIRST_LOTS
 
     def steps(self) -> Iterator[None]:
         """Ends when no order is left to save or to take back."""
