@@ -124,6 +124,7 @@ class EffectDetails:
     columns: Sequence[Words] = ()
     lines: Sequence[Sequence[object]] = ()
     destination: Words | None = None  # in plainer words than the connector's own
+    file: str | None = None  # the path that downloads what was sent, which is then shown in place of its reference
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -131,7 +132,7 @@ class Card:
     """What a desk adds to the card of one of its proposals."""
 
     title: Words | None = None  # in place of the proposal's own
-    summary: Words | None = None  # shown before the effects
+    summary: Words | None = None  # shown before the effects, while they wait
     effects: Sequence[EffectDetails] = ()  # in the order of the proposal's
     facts: Sequence[tuple[Words, object]] = ()  # of the proposal as a whole
     link: Link | None = None

@@ -33,6 +33,17 @@ def test_a_plan_s_option_or_its_quantities_are_edited_in_one_form(site, client):
     edit("priority", "6")
     edit("priority", "7")
     assert [each.cost_minor.major for each in inbox(site.context).items] == [7 * 50 + 140]
+    case_page = client.get(f"/supply/cases/{cases.list_cases(site.context).cases[0].id}").text
+    assert ("Decide on Today" in case_page, "/select" in case_page) == (True, False)
+
+
+def test_the_card_of_a_sent_order_offers_its_file_and_not_a_path_on_the_server(site, client, tmp_path):
+    plan = waiting_plan(site.context, write_plant(tmp_path / "a", **ORANGE))
+    assert "order-files" not in client.get("/").text
+    assert "files are written" in client.post("/proposals/approve", data={"ids": plan.id, "send": "1"}).json()["toast"]
+    card = client.get(f"/proposals/{plan.id}").text
+    assert str(site.context.data_dir) not in card
+    assert "CTRL-01" in client.get(re.search(r'href="(/supply/order-files/[^"]+)"', card)[1]).text
 
 
 def test_a_limit_counts_a_plan_s_whole_extra_spend_and_not_only_what_it_orders_now(site):
@@ -71,6 +82,20 @@ def test_a_purchase_that_may_be_counted_twice_is_settled_from_today(answer, site
     line = re.search(r'name="line" value="([^"]+)"', page)[1]
     client.post("/supply/purchases/settle", data={"line": line, **answer})
     assert "counted twice" not in client.get("/").text
+
+
+def test_today_offers_the_correction_of_a_case_that_an_import_closed(site, client, tmp_path):
+    plan = waiting_plan(site.context, write_plant(tmp_path / "a", **ORANGE))
+    client.post("/proposals/approve", data={"ids": plan.id, "send": "1"})
+    later = {
+        "settings": ORANGE["settings"].replace("2026-11-16", "2026-11-20"),
+        "receipts": "po,supplier,item,quantity,received\nPO-7,SUP-ECO,CTRL-01,6,2026-11-18T16:00",
+        "shipments": "order,quantity,shipped\nWR-104,4,2026-11-17T08:00\nSO-208,8,2026-11-19T16:00",
+    }
+    (closed,) = stored.import_plant(site.context, write_plant(tmp_path / "b", **later)).cases_closed
+    assert "An estimate can be corrected" in client.get("/").text
+    client.post(f"/supply/cases/{closed}/correction", data={"expected_policy_version": 1})
+    assert "An estimate can be corrected" not in client.get("/").text
 
 
 def test_a_sample_company_that_has_grown_old_starts_afresh_and_nothing_is_erased(site, client):

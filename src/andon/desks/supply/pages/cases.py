@@ -10,7 +10,7 @@ from sqlalchemy import func, or_, select
 from andon.base.languages import Words, _
 from andon.base.listing import Paged
 from andon.base.money import Money
-from andon.desks.supply.cases import paperwork, records
+from andon.desks.supply.cases import paperwork, records, sending
 from andon.desks.supply.cases.records import Case
 from andon.desks.supply.cases.results import WALKTHROUGH, CaseReport, State, Step
 from andon.desks.supply.operations.cases import show_case
@@ -27,7 +27,7 @@ from andon.desks.supply.stored import schema, sites
 from andon.ledger import audit, proposals, signals
 from andon.ledger.context import Context
 from andon.ledger.pages import EffectDetails, Show, Visit
-from andon.ledger.records import REAL, SAMPLE
+from andon.ledger.records import REAL, SAMPLE, Proposal, Status
 from andon.ledger.results import Entry
 
 # Where each step is taken, and how far along the case it is.
@@ -116,10 +116,19 @@ def case_page(context: Context, visit: Visit) -> Show:
         guided=place.sandbox.startswith(WALKTHROUGH),
         plant=scene.plant.company or plant_name(place.sandbox),
         state=STATES[case.state],
+        begun=_begun(context, case) if case.next_step is Step.SELECT else None,
         chosen=chosen,
         chosen_name=chosen and option_name(chosen, scene.supplier_names),
         **tabs[tab](context, visit, case, scene),
     )
+
+
+def _begun(context: Context, case: CaseReport) -> Proposal | None:
+    """A waiting plan that has an edit or the first of two approvals. Only its card on Today shows those."""
+    with context.read() as tx:
+        waiting = [each for each in proposals.about(tx, case.id) if each.status is Status.PENDING]
+    plans = (each for each in waiting if each.kind == sending.PLAN)
+    return next((each for each in plans if each.first_approved_by or "planned" in each.payload), None)
 
 
 def report_of(context: Context, id: str) -> CaseReport:

@@ -6,7 +6,7 @@ from datetime import timedelta
 from typing import Any, cast
 
 from andon.base.languages import Words, _, _n
-from andon.desks.supply.cases import messages, options, records, sending
+from andon.desks.supply.cases import corrections, messages, options, records, sending
 from andon.desks.supply.cases.records import ENDED, Case
 from andon.desks.supply.cases.results import WALKTHROUGH, State
 from andon.desks.supply.pages.option_names import option_name
@@ -17,8 +17,8 @@ from andon.desks.supply.stored import placed_rows, schema, sites
 from andon.desks.supply.stored.documents import Document
 from andon.ledger import proposals, signals
 from andon.ledger.context import Context
-from andon.ledger.pages import Card, Field, Link, Notice
-from andon.ledger.records import REAL, Effect, Policy, Proposal, Risk, Status
+from andon.ledger.pages import Card, EffectDetails, Field, Link, Notice
+from andon.ledger.records import REAL, Policy, Proposal, Risk, Status
 from andon.ledger.transaction import Transaction
 
 _CASES_SHOWN, _ORDERS_NAMED, _LINES_EDITED = 5, 8, 30
@@ -44,10 +44,7 @@ def notices(context: Context) -> list[Notice]:
 def card(context: Context, proposal: Proposal) -> Card | None:
     if not proposal.subject:
         return None
-    effects = [
-        replace(describe(cast(Document, each.payload)), destination=_destination(each, proposal))
-        for each in proposal.effects
-    ]
+    effects = [_details(proposal, position) for position in range(len(proposal.effects))]
     link = Link(f"/supply/cases/{proposal.subject}", _("Open the case"))
     quantities = _quantity_fields(sending.documents_of(proposal))
     if proposal.title.id != messages.PLAN.id:
@@ -61,7 +58,7 @@ def card(context: Context, proposal: Proposal) -> Card | None:
         summary=_plan_summary(proposal),
         effects=effects,
         facts=[fact for each in known if each.id == chosen and not edited for fact in _plan_facts(each)],
-        link=Link(f"{link.path}?tab=plan", _("Compare the options")),
+        link=Link(f"{link.path}?tab=plan", _("Compare the options")) if proposal.status is Status.PENDING else link,
         editable=[Field("option", _("Option"), chosen, choices, alone=True)] * (len(choices) > 1) + quantities,
     )
 
@@ -89,8 +86,13 @@ def policy(version: Policy) -> Sequence[Words]:
     return [*cutoffs, *lead_times] or [_("Lead times and cutoffs are as your tables state them.")]
 
 
-def _destination(effect: Effect, proposal: Proposal) -> Words:
-    return _("The simulated ERP") if proposal.sandbox else _("A file in the folder {folder}", folder=effect.destination)
+def _details(proposal: Proposal, position: int) -> EffectDetails:
+    effect = proposal.effects[position]
+    details = describe(cast(Document, effect.payload))
+    if proposal.sandbox:
+        return replace(details, destination=_("The simulated ERP"))
+    folder = _("A file in the folder {folder}", folder=effect.destination)
+    return replace(details, destination=folder, file=f"/supply/order-files/{proposal.action_id(position)}")
 
 
 def _plan_facts(option: OptionReport) -> list[tuple[Words, object]]:
@@ -156,6 +158,10 @@ def _of_plant(tx: Transaction, site: sites.Site) -> Iterator[Notice]:
             link=Link("/supply/purchases", _("Settle the doubt")),
             risk=Risk.MEDIUM,
         )
+    latest = records.latest(tx, REAL)
+    if latest and latest.state is State.CLOSED and (lessons := corrections.lessons(tx, latest.id)):
+        link = Link(f"/supply/cases/{latest.id}?tab=outcome", _("See the outcome"))
+        yield Notice(title=_("An estimate can be corrected"), text=lessons[0], link=link, risk=Risk.MEDIUM)
     if not records.active(tx, REAL):
         text, link = _("See which orders are at risk, and what to buy."), Link("/supply/orders", _("See the orders"))
         yield Notice(title=_("Your plant has no open case"), text=text, link=link)

@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from andon.base.errors import AndonError, Fault, InputError, NotFoundError
-from andon.base.languages import _
+from andon.base.languages import _, _n
 from andon.base.listing import Paged
 from andon.desks.supply.cases.results import Imported
 from andon.desks.supply.operations import layouts, stored, tables
@@ -129,6 +129,9 @@ def store(context: Context, visit: Visit) -> Work:
         if done.changed:
             renew_plan(context)
         scene_of(context, REAL)
+        if count := len(done.newly_late):
+            worse = _n("{count} more order will now be late.", "{count} more orders will now be late.", count=count)
+            context.caller.warn(visit.language.say(worse))
         return Go("/supply/orders", _("Your tables are imported."))
 
     return Work(_("Importing your tables"), run)

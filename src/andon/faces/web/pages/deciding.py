@@ -22,12 +22,12 @@ _TROUBLE = {
 
 
 @post("/proposals/approve", Access.DECIDE)
-def approve(context: Context, visit: Visit) -> Work:
+def approve(context: Context, visit: OwnVisit) -> Work:
     def run(context: Context) -> Go:
         decided = visit.run(deciding.approve, context).items
         approved = tuple(each.id for each in decided if each.status == Status.APPROVED)
         if approved and "send" in visit.fields:
-            return _sent(visit, deciding.execute(context, approved).items)
+            return _sent(context, visit, deciding.execute(context, approved).items)
         if approved:
             return _onward(visit, _("Approved. Nothing has been sent yet."))
         return _onward(visit, None if all(each.status == Status.PENDING for each in decided) else _("Approved."))
@@ -36,15 +36,15 @@ def approve(context: Context, visit: Visit) -> Work:
 
 
 @post("/proposals/execute")
-def execute(context: Context, visit: Visit) -> Work:
-    return Work(_("Sending"), lambda context: _sent(visit, visit.run(deciding.execute, context).items))
+def execute(context: Context, visit: OwnVisit) -> Work:
+    return Work(_("Sending"), lambda context: _sent(context, visit, visit.run(deciding.execute, context).items))
 
 
 @post("/proposals/recover")
-def recover(context: Context, visit: Visit) -> Work:
+def recover(context: Context, visit: OwnVisit) -> Work:
     if not visit.fields.get("ids"):
         raise InputError([Fault("Choose what to recover")])
-    return Work(_("Recovering"), lambda context: _sent(visit, visit.run(deciding.reconcile, context).items))
+    return Work(_("Recovering"), lambda context: _sent(context, visit, visit.run(deciding.reconcile, context).items))
 
 
 @post("/proposals/reject", Access.DECIDE)
@@ -85,10 +85,14 @@ def resolve(context: Context, visit: Visit) -> Go:
     return Go(f"/proposals/{settled.id}", _("Your finding is recorded."))
 
 
-def _sent(visit: Visit, items: Sequence[Handled]) -> Go:
+def _sent(context: Context, visit: OwnVisit, items: Sequence[Handled]) -> Go:
     for each in items:
         if each.status != Status.EXECUTED:
             return Go(f"/proposals/{each.id}", _TROUBLE.get(Status(each.status)) or each.note)
+    with context.read() as tx:
+        done = [execution.owner(tx, each.id) for each in items]
+    if any(details.file for each in done for details in card_of(visit.room, context, each).effects):
+        return _onward(visit, _("The files are written. Download them from History, and pass them on."))
     return _onward(visit, _n("Carried out {count} proposal.", "Carried out {count} proposals.", count=len(items)))
 
 
