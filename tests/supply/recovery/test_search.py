@@ -282,3 +282,19 @@ def test_an_order_that_is_late_anyway_leaves_the_finished_stock_to_one_that_it_s
         orders=rows("order,item,quantity,due,priority", ["BIG,A,6,2026-01-08,1", "SMALL,A,5,2026-01-10,3", *others]),
     )
     assert model.orders.order[plan_as_usual(model).late].tolist() == ["BIG"]
+
+
+@pytest.mark.parametrize("rush_fee", [None, 1000])
+def test_the_other_parts_of_a_late_order_are_not_bought_before_it_can_use_them(rush_fee):
+    # Whether nothing can save it, or saving it is not worth the fee, it waits for B until 1 March.
+    fast = [f"F,B,1,1,{rush_fee}"] if rush_fee else []
+    options = Options(
+        plant(
+            bom="parent,component,quantity | A,B,1 | A,C,1",
+            purchase_orders="po,item,quantity,promised | PO1,B,1,2026-03-01T00:00",
+            offers=rows("supplier,item,lead_days,unit_price,expedite_fee", ["S,C,5,1,", *fast]),
+            orders="order,item,quantity,due,late_cost_per_day | SO,A,1,2026-01-20,1",
+        ),
+        steps=10,
+    )
+    assert options.best.purchases == [("S", "C", 1, "02-24 00:00", "03-01 00:00")]

@@ -210,7 +210,9 @@ def bound_report(plant: Plant, recovery: Recovery) -> BoundReport:
             least_late, least_cost, late - least_late, None, reports.ORDERS_GAP(count=late, bound=least_late)
         )
     percent = round(100 * max(1 - bound.cost / score.cost, 0), 1) if score.cost else 0.0
-    summary = reports.COST_GAP(bound=least_cost, percent=percent) if percent < _USELESS_GAP_PERCENT else reports.NO_BOUND()
+    summary = (
+        reports.COST_GAP(bound=least_cost, percent=percent) if percent < _USELESS_GAP_PERCENT else reports.NO_BOUND()
+    )
     return BoundReport(late, least_cost, 0, percent, summary)
 
 

@@ -10,6 +10,7 @@ from andon.base.messages import Message
 from andon.base.working_time import DAY, HOUR
 from andon.desks.supply.planning import messages
 from andon.desks.supply.planning.balance import UNIT, Lots, Origin
+from andon.desks.supply.planning.dispatch import Schedule
 from andon.desks.supply.planning.draft import Draft
 from andon.desks.supply.planning.paths import Paths
 from andon.desks.supply.planning.plan import Cause, CauseKind
@@ -28,11 +29,13 @@ class _Holdup(IntEnum):
 def explain_late(draft: Draft, lines: Ints) -> dict[int, Cause]:
     if not len(lines):
         return {}
-    paths, namer = Paths(draft.network, draft.dispatcher, draft.schedule, draft.release), _Namer(draft)
+    schedule, release = draft.trying_to_be_on_time(lines)
+    paths, namer = Paths(draft.network, draft.dispatcher, schedule, release), _Namer(draft)
     lots, last_lot = _last_lots(draft)
     plant, stages, tasks = draft.shop.plant, draft.shop.routes.stages, draft.network.tasks
     path = paths.down_from(draft.goal_tasks[lines])
-    holdups, depths = _main_holdups(draft, paths, path, plant.orders.due[lines])
+    material = np.where(draft.material < release, 0, draft.material - plant.now)
+    holdups, depths = _main_holdups(schedule, paths, path, material, (draft.ships - plant.orders.due)[lines])
     culprits = path[np.arange(len(lines)), depths]
     items = np.append(plant.items.id, "")[stages.item[tasks.stage[path]]]
     items[:, 0] = plant.items.id[plant.orders.item[lines]]
@@ -55,16 +58,16 @@ def explain_late(draft: Draft, lines: Ints) -> dict[int, Cause]:
     return causes
 
 
-def _main_holdups(draft: Draft, paths: Paths, path: Ints, due: Floats) -> tuple[Ints, Ints]:
+def _main_holdups(
+    schedule: Schedule, paths: Paths, path: Ints, until_material: Floats, lateness: Floats
+) -> tuple[Ints, Ints]:
     """For each row of `path`: what takes most of its time, and how far down the path that is.
 
     Its own working time is blamed only where it would be late with no wait at all.
     """
-    schedule, rows = draft.schedule, np.arange(len(path))
     waits, lengths = paths.queue_seconds[path], np.append(schedule.end - schedule.start, 0)[path]
     leaf = (path != NONE).sum(axis=1) - 1
-    material = np.where(draft.material < draft.release, 0, draft.material - draft.shop.plant.now)[path[rows, leaf]]
-    queue, lateness = waits.sum(axis=1), schedule.end[path[:, 0]] - due
+    material, queue = until_material[path[np.arange(len(path)), leaf]], waits.sum(axis=1)
     too_long = (material + queue < lateness) & (lengths.sum(axis=1) > np.maximum(material, queue))
     holdup = np.select(
         [too_long, queue > material, material > 0], [_Holdup.OWN_TIME, _Holdup.QUEUE, _Holdup.MATERIAL], _Holdup.NOTHING

@@ -7,6 +7,7 @@ of a valid schedule, none lands worse than it was there, so passes in both direc
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice
 from math import inf
 
 import numpy as np
@@ -64,12 +65,15 @@ class Dispatcher:
             start[rows] = calendar.latest(calendar.clock(end[rows]) - seconds[rows])
         return start
 
-    def forward(self, priority: Floats, release: Floats) -> Schedule:
-        """Each task as early as it can go. `priority` must not put a task before one that it waits for."""
+    def forward(self, priority: Floats, release: Floats, up_to: float = inf) -> Schedule:
+        """Each task as early as it can go. `priority` must not put a task before one that it waits for.
+
+        Tasks with a priority past `up_to` are not placed, which changes nothing for the others.
+        """
         network, seconds = self._network, self._network.tasks.seconds
-        order = np.argsort(priority, kind="stable")
+        order, count = np.argsort(priority, kind="stable"), int((priority <= up_to).sum())
         while True:
-            end, machine = self._run(order, release, network.before, network.after, mirrored=False)
+            end, machine = self._run(order, count, release, network.before, network.after, mirrored=False)
             last = end.max(initial=self._plant.now)
             if last > self._plant.now + MAX_YEARS * 365 * DAY:
                 raise AndonError(
@@ -84,9 +88,11 @@ class Dispatcher:
         """The latest start of each task. It is no sooner than in `early`, if that keeps the deadlines."""
         self._clocks.extend(deadline.max(initial=0))
         order = np.argsort(early.end, kind="stable")[::-1]
-        return -self._run(order, -deadline, self._network.after, self._network.before, mirrored=True)[0]
+        return -self._run(order, len(order), -deadline, self._network.after, self._network.before, mirrored=True)[0]
 
-    def _run(self, order: Ints, release: Floats, source: Ints, target: Ints, *, mirrored: bool) -> tuple[Floats, Ints]:
+    def _run(
+        self, order: Ints, count: int, release: Floats, source: Ints, target: Ints, *, mirrored: bool
+    ) -> tuple[Floats, Ints]:
         tasks = self._network.tasks
         place = np.empty(len(order), dtype=np.int64)
         place[order] = np.arange(len(order))
@@ -103,7 +109,8 @@ class Dispatcher:
         times, machines = release[order].tolist(), np.zeros(len(order), dtype=np.int64)
         link_ends, followers = group_edges(source, len(order))[1:], place[target[np.argsort(source)]]
         where = map(centres.__getitem__, tasks.centre[order].data)
-        _place(times, machines.data, zip(tasks.seconds[order].data, where, link_ends.data, strict=True), followers.data)
+        in_turn = islice(zip(tasks.seconds[order].data, where, link_ends.data, strict=True), count)
+        _place(times, machines.data, in_turn, followers.data)
         return np.array(times, dtype=float)[place], machines[place]
 
 

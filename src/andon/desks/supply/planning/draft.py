@@ -39,9 +39,8 @@ class Draft:
         # Everything as early as machines and material allow, the most urgent first.
         self.early = self.dispatcher.forward(network.tasks.urgency, self.early_release)
         for _ in range(choices.passes):
-            self.early = self.dispatcher.forward(
-                self._backward(self.allotment.latest[: len(goals)]), self.early_release
-            )
+            latest = self._backward(self.early, self.allotment.latest[: len(goals)])
+            self.early = self.dispatcher.forward(latest, self.early_release)
 
     def waiting(self, wait_until: Mapping[int, float]) -> "Draft":
         """The draft for the same choices with these lines allowed to wait. Its earliest schedule is the same."""
@@ -97,16 +96,16 @@ class Draft:
     @cached_property
     def latest_start(self) -> Floats:
         """Each task as late as it can go with every goal by its deadline."""
-        return self._backward(self.deadline, self.early.end)
+        return self._backward(self.early, self.deadline, self.early.end)
 
-    def _backward(self, goal_times: Floats, no_sooner: Floats | float = 0) -> Floats:
+    def _backward(self, early: Schedule, goal_times: Floats, no_sooner: Floats | float = 0) -> Floats:
         """Only shipments and released work have deadlines of their own. The rest are bound by what waits for them."""
         tasks, work = self.network.tasks, self.allotment.netting.work
         has_deadline = (work.work_order[tasks.job] != NONE) | (tasks.job < len(self.goal_tasks))
         last_goal = goal_times.max(initial=0, where=goal_times < self.shop.horizon)
-        last = max(self.shop.last_turn, last_goal, self.early.end.max(initial=0))
+        last = max(self.shop.last_turn, last_goal, early.end.max(initial=0))
         deadline = np.where(has_deadline, np.clip(goal_times[self.task_goal], no_sooner, last), last)
-        return self.dispatcher.backward(self.early, deadline)
+        return self.dispatcher.backward(early, deadline)
 
     @cached_property
     def latest_needs(self) -> TimedNeeds:
@@ -182,16 +181,37 @@ class Draft:
         return ready[:-1]
 
     @cached_property
-    def release(self) -> Floats:
-        """Each task's start with the safety margin that its due date asks for, or when its material comes."""
-        slipped = (self.deadline - self.allotment.goals.due)[self.task_goal]
+    def _put_off(self) -> Flags:
+        """The goals that the choices have put later than they are due. They may yet find gaps well before that."""
+        goals = self.allotment.goals
+        put_off = goals.turn > goals.due
+        put_off[list(self.choices.wait_until)] = True
+        return put_off & (self.deadline > goals.due)
+
+    def _release(self, latest: Floats, sooner: Floats | float) -> Floats:
         ahead = self.allotment.netting.work.ahead_seconds[self.network.tasks.job]
-        wanted = self.shop.clocks.less_margin(self.latest_start - slipped - ahead)
-        return np.maximum(self.material, np.minimum(wanted, self.latest_start))
+        return np.maximum(self.material, np.minimum(self.shop.clocks.less_margin(latest - sooner - ahead), latest))
 
     @cached_property
     def schedule(self) -> Schedule:
-        return self.dispatcher.forward(self.latest_start, self.release)
+        """Each task the safety margin ahead of when its goal is due or can first ship, as material allows."""
+        aim, lines = self.allotment.goals.due.copy(), np.flatnonzero(np.isfinite(self.soonest))
+        aim[lines] = np.maximum(aim[lines], self.soonest[lines] * ~self._put_off[lines])
+        release = self._release(self.latest_start, (self.deadline - aim)[self.task_goal])
+        return self.dispatcher.forward(self.latest_start, release)
+
+    def trying_to_be_on_time(self, lines: Ints) -> tuple[Schedule, Floats]:
+        """A schedule as far as these late lines, and its releases, in which they wait only for what holds them up."""
+        release = self._release(self.latest_start, (self.deadline - self.allotment.goals.due)[self.task_goal])
+        up_to = self.latest_start[self.goal_tasks[lines]].max()
+        return self.dispatcher.forward(self.latest_start, release, up_to), release
+
+    def final_timing(self) -> tuple[Schedule, Floats]:
+        """The schedule and the latest starts, timed again for when the lines that were put off really ship."""
+        if not self._put_off.any():
+            return self.schedule, self.latest_start
+        latest = self._backward(self.schedule, self.allotment.goals.due, self.schedule.end)
+        return self.dispatcher.forward(latest, self._release(latest, 0)), latest
 
     @cached_property
     def ships(self) -> Floats:

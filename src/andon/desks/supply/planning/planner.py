@@ -26,9 +26,9 @@ def finish(draft: Draft) -> Plan:
     shop, network = draft.shop, draft.network
     plant, scoring = shop.plant, shop.scoring
     rush, pull_ins = draft.used
-    schedule = draft.schedule
+    schedule, latest_start = draft.final_timing()
     needs = TimedNeeds.of(shop, network.bought, schedule.start)
-    purchases, lots = buy(shop, needs, draft.least_lots, shop.clocks.less_margin(draft.latest_start))
+    purchases, lots = buy(shop, needs, draft.least_lots, shop.clocks.less_margin(latest_start))
     balance = Balance(needs.demand, lots)
 
     ready = _ready(draft, schedule, needs, balance)

@@ -89,7 +89,8 @@ def trade_offs(trials: Trials, eager: Draft, effort: Effort) -> Iterator[Candida
     for name, share in _PART_SPENDS:
         if effort.has_time() and best.thrifty.extra_spend:
             draft = within(best.eager, aim := share * best.thrifty.extra_spend)
-            if 0 < draft.extra_spend <= aim * _NEAR_ENOUGH and _late_count(draft) < _late_count(trials.first):
+            beats_waiting = draft.score < trials.first.score and _late_count(draft) < _late_count(trials.first)
+            if beats_waiting and 0 < draft.extra_spend <= aim * _NEAR_ENOUGH:
                 yield Candidate(name, _entered(trials, draft))
 
     ways = every_way(shop, approved_only=False)
