@@ -41,7 +41,9 @@ def served(room, wrap=None):
 def opened(browser, url, **options):
     """A page that fails its test on any console error, a breach of the content policy included."""
     errors = []
-    with browser.new_context(base_url=url, **{"viewport": {"width": 1360, "height": 860}, **options}) as window:
+    # A click waits for whatever is moving to stop.
+    options = {"viewport": {"width": 1360, "height": 860}, "reduced_motion": "reduce", **options}
+    with browser.new_context(base_url=url, **options) as window:
         page = window.new_page()
         page.set_default_timeout(30_000)
         page.on("console", lambda message: message.type == "error" and errors.append(message.text))

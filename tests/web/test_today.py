@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from andon.base.money import Money
 from andon.ledger import execution
+from andon.ledger.pages import Go, Work
 from andon.ledger.records import Risk
 from tests.ledger.workshop import SAY, times_out_after
 from tests.web.serving import opened, settled
@@ -43,6 +44,13 @@ def test_nothing_simulated_comes_before_what_is_real(client, shop):
     shop.propose("b", ["actual"])
     today = client.get("/").text
     assert today.index("Letter to actual") < today.index("Letter to pretend")
+
+
+def test_work_that_ends_while_its_page_is_drawn_is_not_taken_for_a_file(client, site, monkeypatch):
+    site.room.opening = site.room.works.start(Work("Setting up", lambda context: Go("/")), site.context)
+    site.room.opening.ended.wait()
+    monkeypatch.setattr(type(site.room), "is_opening", True)
+    assert "data-refresh" in client.get("/").text
 
 
 def test_one_button_approves_and_sends_as_two_audited_steps(page, shop, client):

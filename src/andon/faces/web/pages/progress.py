@@ -20,8 +20,10 @@ def outcome_of(running: Running, visit: OwnVisit) -> Show | Go | Download:
 def progress(context: Context, visit: OwnVisit) -> Reply:
     for running in visit.room.works.of(context.person_id):
         if running.id == visit.path["id"]:
-            if not running.ended.is_set() or (isinstance(running.outcome, Download) and "file" not in visit.query):
+            if not running.ended.is_set():
                 return Show("work.html", work=running)
+            if isinstance(running.outcome, Download) and "file" not in visit.query:
+                return Show("work.html", work=running, file_ready=True)
             return outcome_of(running, visit)
     return Go("/", _("That work has ended."))
 
