@@ -1,6 +1,6 @@
 """The options shown beside the best plan: waiting, each way of a small shortage, and what was ruled out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, count
 
@@ -113,11 +113,16 @@ def _late_count(draft: Draft) -> int:
     return len(draft.shop.scoring.orders_among(draft.shop.scoring.is_late(draft.ships)))
 
 
+def best_of(shop: Shop, plans: Iterable[Plan]) -> Plan:
+    """Finishing can gain a little on a draft, so the last word goes to the finished plans."""
+    return min((plan for plan in plans if not _refusals(shop, plan)), key=lambda plan: plan.score)
+
+
 def as_options(
     shop: Shop, wait: Plan, best: Plan, others: Sequence[Candidate], proven: bool
 ) -> tuple[list[Option], str]:
     """Waiting first, then by extra spend. Plans that come to the same are shown once, and pointless ones never."""
-    options = [_option(shop, WAIT, Candidate(WAIT, wait))]
+    options = [_option(shop, WAIT, wait)]
     seen = {_signature(wait): WAIT}
     for candidate in (Candidate("best" if best.extra_spend else "resequence", best), *others):
         if _is_pointless(shop, candidate, options, others, best):
@@ -125,7 +130,7 @@ def as_options(
         signature = _signature(candidate.plan)
         unused = candidate.note and not (candidate.plan.choices.rush or candidate.plan.choices.pull_ins)
         if unused or signature not in seen:
-            option = _option(shop, _free_id(shop, candidate, options), candidate)
+            option = _option(shop, _free_id(shop, candidate, options), candidate.plan)
             if unused and candidate.note:
                 option = replace(option, reasons=(candidate.note, *option.reasons))
             options.append(option)
@@ -178,15 +183,19 @@ def _free_id(shop: Shop, candidate: Candidate, options: Sequence[Option]) -> str
     return next(id for id in chain([name, candidate.name[:120]], numbered) if id not in taken)
 
 
-def _option(shop: Shop, id: str, candidate: Candidate) -> Option:
-    plant, plan = shop.plant, candidate.plan
-    refusals = []
+def _refusals(shop: Shop, plan: Plan) -> list[Message]:
+    plant, refusals = shop.plant, []
     offers = [offer for offer in plan.choices.rush if not shop.sources.pricing.approved[offer]]
     if suppliers := tuple(sorted(set(plant.suppliers.id[plant.offers.supplier[offers]]))):
         refusals.append(messages.NOT_APPROVED(suppliers=suppliers, count=len(suppliers)))
     if plan.extra_spend > spend_limit(shop):
         spend, limit = (Money.of(amount, plant.currency) for amount in (plan.extra_spend, plant.expedite_limit))
         refusals.append(messages.OVER_LIMIT(spend=spend, limit=limit))
+    return refusals
+
+
+def _option(shop: Shop, id: str, plan: Plan) -> Option:
+    refusals = _refusals(shop, plan)
     feasible = not refusals and not any(plan.score.firm_late)
     return Option(id, plan, not refusals, feasible, (*refusals, *_missed(shop, plan)), proven_best=False)
 

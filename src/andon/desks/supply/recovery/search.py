@@ -6,7 +6,7 @@ from andon.base.progress import Progress, unwatched
 from andon.desks.supply.planning.draft import Draft
 from andon.desks.supply.planning.shop import Shop
 from andon.desks.supply.plant.model import Plant
-from andon.desks.supply.recovery.alternatives import as_options, every_way, single_ways, trade_offs
+from andon.desks.supply.recovery.alternatives import as_options, best_of, every_way, single_ways, trade_offs
 from andon.desks.supply.recovery.bound.proof import prove
 from andon.desks.supply.recovery.effort import Effort
 from andon.desks.supply.recovery.improving import improvements
@@ -41,7 +41,7 @@ def recover(plant: Plant, budget: Budget, progress: Progress | None = None) -> R
     _search(steps, effort, 1 - reserve, _STEPS_AFTER_PROOF if proof.proven else None)
 
     others = [*singles, *trade_offs(trials, eager, effort)]
-    best = trials.best.plan
+    best = best_of(shop, [trials.best.plan, proof.plan, wait, *(other.plan for other in others)])
     options, recommended = as_options(shop, wait, best, others, proof.holds_for(best))
     return Recovery(tuple(options), recommended, proof.bound)
 
