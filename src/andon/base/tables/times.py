@@ -149,6 +149,7 @@ def _any_spelling(texts: pl.Series) -> Dates:
 def _days(year: Floats, month: Floats, day: Floats) -> Floats:
     """Days since the epoch, or NaN where there is no such date."""
     months = np.nan_to_num((year - 1970) * 12 + month - 1).astype(np.int64).astype("datetime64[M]")
-    first, following = (start.astype("datetime64[D]").astype(np.int64) for start in (months, months + 1))
+    starts = (months, months + np.timedelta64(1, "M"))
+    first, following = (start.astype("datetime64[D]").astype(np.int64) for start in starts)
     real = (year > 0) & (month >= 1) & (month <= 12) & (day >= 1) & (day <= following - first)
     return np.where(real, first + day - 1, np.nan)

@@ -98,7 +98,7 @@ def order_table(visit: Visit, scene: Scene, found: Standings) -> Paged[OrderRow]
     if visit.query.get("q"):
         for line, cause in scene.plan.causes.items():
             subjects[line] = " ".join((cause.subject, *cause.chain))
-    sorts = {
+    sorts: dict[str, np.ndarray] = {
         "urgency": np.arange(len(found)),
         "order": orders.order,
         "item": items.id[orders.item],

@@ -120,7 +120,8 @@ class Balance:
 
     def arrived(self, item: Ints, times: Floats) -> Ints:
         """How far along the axis each item's lots reach by then."""
-        return np.append(self.ends, 0).take(self.lot_by(item, times))
+        reach: Ints = np.append(self.ends, 0).take(self.lot_by(item, times))
+        return reach
 
     def shortfall(self, times: Floats) -> Ints:
         """By how much each need, with those before it, exceeds what has arrived by its time."""

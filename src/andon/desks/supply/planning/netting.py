@@ -229,7 +229,8 @@ def _first_wanted(under_way: Demand, demand: Demand, short: Ints, time: Floats) 
     """For each released job: the time of the first need whose shortfall reaches it, or infinity."""
     covers_from = demand.base[under_way.item] + under_way.low - under_way.base[under_way.item]
     need = np.searchsorted(demand.base[demand.item] + short, covers_from, "right")
-    return np.where(need < demand.edges[under_way.item + 1], np.append(time, 0)[need], np.inf)
+    first_needed: Floats = np.where(need < demand.edges[under_way.item + 1], np.append(time, 0)[need], np.inf)
+    return first_needed
 
 
 def _batch_leaders(item: Ints, time: Floats, window: Floats) -> Ints:

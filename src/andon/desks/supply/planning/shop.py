@@ -37,7 +37,7 @@ class Shop:
         """A need in millionths, rounded up: to whole units, where the item comes in those."""
         scale: Ints = np.where(self.plant.items.whole[item], 1, UNIT)
         scaled = np.minimum(units, 2e12) * scale
-        counted: Ints = np.maximum(np.ceil(scaled - 1e-7 - scaled * 1e-15).astype(np.int64), units > 0)
+        counted: Ints = np.maximum(np.ceil(scaled - 1e-7 - scaled * 1e-15), np.sign(units)).astype(np.int64)
         return counted * np.where(scale == 1, UNIT, 1)
 
     @cached_property

@@ -27,7 +27,8 @@ def sources(draft: Draft) -> Ints:
 
 def is_any(source: Ints, items: Ints, *kinds: Source) -> Flags:
     """False where the item is NONE."""
-    return np.append(np.isin(source, kinds), False)[items]
+    found: Flags = np.append(np.isin(source, kinds), False)[items]
+    return found
 
 
 def build_items(draft: Draft, source: Ints, level: Ints, held_back: Flags) -> Items:

@@ -74,7 +74,8 @@ class Register:
 
     def spread(self, values: np.ndarray, default: object) -> np.ndarray:
         """A column of its own table as a value for each id."""
-        return np.append(values, np.array([default], dtype=values.dtype))[self.first_rows()]
+        by_id: np.ndarray = np.append(values, np.array([default], dtype=values.dtype))[self.first_rows()]
+        return by_id
 
     def cited(self, *columns: Ints) -> Flags:
         """Whether each id is in any of the columns, with a last False that NONE indexes."""

@@ -30,7 +30,8 @@ class Flow:
 
     def by(self, times: Floats) -> Ints:
         """The variable that the total is at least, at each time."""
-        return np.append(NONE, self.columns)[self.times.searchsorted(times, "right")]
+        columns: Ints = np.append(NONE, self.columns)[self.times.searchsorted(times, "right")]
+        return columns
 
 
 @dataclass(frozen=True, slots=True)

@@ -35,7 +35,8 @@ class Curve:
 
     def time_of(self, totals: Floats) -> Floats:
         """When each total is first reached: minus infinity for nothing, and infinity for more than ever comes."""
-        return np.append(self.times, inf)[self.totals.searchsorted(totals * (1 - 1e-12) - 10 * NOISE_UNITS)]
+        times: Floats = np.append(self.times, inf)[self.totals.searchsorted(totals * (1 - 1e-12) - 10 * NOISE_UNITS)]
+        return times
 
 
 @dataclass(frozen=True, slots=True)

@@ -114,4 +114,5 @@ class Readiness:
             if self._tail[start.point] < max(tails):
                 np.minimum(tail, self._tail[start.point], out=tail, where=units > 0)
         seconds = np.maximum(work / any_process.machines, longest)
-        return np.where(seconds > 0.01, any_process.hours.after(np.array([release]), seconds) + tail, -inf)
+        ends: Floats = np.where(seconds > 0.01, any_process.hours.after(np.array([release]), seconds) + tail, -inf)
+        return ends
