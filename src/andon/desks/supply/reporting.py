@@ -9,7 +9,7 @@ from andon.base.columns import Flags, Ints, best_in_group, greatest
 from andon.base.money import Money
 from andon.base.working_time import DAY
 from andon.desks.supply import reports
-from andon.desks.supply.planning.lead_times import LeadTimes
+from andon.desks.supply.planning.lead_times import ordering_horizon
 from andon.desks.supply.planning.plan import Plan
 from andon.desks.supply.plant.model import Plant
 from andon.desks.supply.plant.report import ReadingReport
@@ -42,7 +42,7 @@ def check_report(
 ) -> CheckReport:
     late = late_orders(plant, plan)
     were_late = set(plant.orders.order[without_delay.late]) if without_delay else None
-    today = np.flatnonzero(plan.purchases.ordered < LeadTimes(plant).first_order + DAY)
+    today = np.flatnonzero(plan.purchases.ordered < ordering_horizon(plant))
     return CheckReport(
         reading=reading,
         currency=plant.currency,

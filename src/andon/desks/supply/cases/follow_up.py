@@ -10,6 +10,7 @@ from typing import cast
 from andon.base.messages import Message
 from andon.desks.supply.cases import freshness, messages, paperwork, records, sending
 from andon.desks.supply.cases.records import Basis, Case
+from andon.desks.supply.planning.lead_times import ordering_horizon
 from andon.desks.supply.planning.plan import Plan
 from andon.desks.supply.plant.model import Plant
 from andon.desks.supply.stored import sites
@@ -80,7 +81,7 @@ def _propose_release(tx: Transaction, case: Case, stored: StoredPlant, plan: Pla
         if reason is None:
             return [old]
         lifecycle.withdraw(tx, old, reason)
-    horizon = paperwork.horizon(plant)
+    horizon = ordering_horizon(plant)
     documents = paperwork.due_documents(plant, plan, horizon, stored.site.order_form)
     if wait or not documents:
         return []

@@ -7,6 +7,7 @@ from andon.desks.supply.cases import evaluation, follow_up, freshness, messages,
 from andon.desks.supply.cases.records import Case, StoredPlan
 from andon.desks.supply.cases.results import State
 from andon.desks.supply.planning.balance import Origin
+from andon.desks.supply.planning.lead_times import ordering_horizon
 from andon.desks.supply.planning.pegging import peg
 from andon.desks.supply.planning.plan import Choices, Plan
 from andon.desks.supply.plant.model import NONE, Plant
@@ -108,7 +109,7 @@ def _saved_by_others(tx: Transaction, case: Case) -> set[str]:
 
 def _stored_options(stored: StoredPlant, recovery: Recovery, saved: set[str]) -> list[tuple[str, Json, StoredPlan]]:
     plant = stored.plant
-    horizon = paperwork.horizon(plant)
+    horizon = ordering_horizon(plant)
     kept = []
     for option, shown in zip(recovery.options, option_reports(plant, recovery), strict=True):
         used = name_choices(plant, Choices(option.plan.choices.rush, option.plan.choices.pull_ins))

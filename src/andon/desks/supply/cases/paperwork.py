@@ -10,9 +10,9 @@ import numpy as np
 from andon.base.columns import Ints
 from andon.base.messages import Message
 from andon.base.money import Money
-from andon.base.working_time import DAY, HOUR
+from andon.base.working_time import HOUR
 from andon.desks.supply.cases import messages
-from andon.desks.supply.planning.lead_times import LeadTimes
+from andon.desks.supply.planning.lead_times import ordering_horizon
 from andon.desks.supply.planning.plan import Plan
 from andon.desks.supply.plant.layouts.order_file import OrderForm
 from andon.desks.supply.plant.model import NONE, Plant
@@ -21,14 +21,9 @@ from andon.desks.supply.stored.documents import Document, PullIn, PurchaseLine, 
 Source = str | tuple[str, str]  # an offer, or the purchase order and item of a pull-in
 
 
-def horizon(plant: Plant) -> float:
-    """A purchase is due if it could not wait for tomorrow's look at the plant."""
-    return LeadTimes(plant).first_order + DAY
-
-
 def due_today(plant: Plant, plan: Plan) -> bool:
     midnight = datetime.combine(plant.moment(plant.now).date() + timedelta(days=1), time(), plant.zone)
-    until = min(midnight.timestamp(), horizon(plant))  # a day can have 25 hours
+    until = min(midnight.timestamp(), ordering_horizon(plant))  # a day can have 25 hours
     return bool(plan.choices.pull_ins or (plan.purchases.ordered <= until).any())
 
 

@@ -13,6 +13,11 @@ def whole_seconds(seconds: Floats) -> Floats:
     return np.ceil(seconds - 1e-4) + 0.0
 
 
+def ordering_horizon(plant: Plant) -> float:
+    """A purchase is due if it could not wait for tomorrow's look at the plant."""
+    return LeadTimes(plant).first_order + DAY
+
+
 class LeadTimes:
     def __init__(self, plant: Plant, clocks: Clocks | None = None) -> None:
         self._plant, self._clocks = plant, clocks or Clocks(plant)

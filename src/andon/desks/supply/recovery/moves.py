@@ -11,6 +11,7 @@ from andon.base.columns import Floats, Ints, greatest, total
 from andon.desks.supply.planning.plan import Choices
 from andon.desks.supply.plant.model import NONE
 from andon.desks.supply.recovery.congestion import Congestion
+from andon.desks.supply.recovery.savings import shared_out
 from andon.desks.supply.recovery.shedding import shed
 from andon.desks.supply.recovery.trials import Trial
 from andon.desks.supply.recovery.walk import MOST_CUT
@@ -45,15 +46,14 @@ class Moves:
     @cached_property
     def _spend(self) -> Floats:
         """Each line's share of the extra spend."""
-        draft, plant = self._thrifty, self._shop.plant
+        draft = self._thrifty
         if not draft.extra_spend:
             return np.zeros(len(self._due))
         shortages = draft.shortages()
         item, _, quantity = np.array(shortages.claims, dtype=np.int64).reshape(-1, 3).T
-        cost = np.zeros(len(plant.items))
-        cost[list(shortages.by_item)] = [shortage.cheapest().cost for shortage in shortages.by_item.values()]
+        costs = {short: shortage.cheapest().cost for short, shortage in shortages.by_item.items()}
         line = draft.allotment.goals.line[draft.task_goal[shortages.task]]
-        return total(line + 1, cost[item] * quantity / total(item, quantity, len(cost))[item], len(self._due) + 1)[1:]
+        return total(line + 1, shared_out(costs, item, quantity), len(self._due) + 1)[1:]
 
     def _some(self, weights: Floats) -> Ints:
         """Anything from one to all of the weighted rows, the heavier more likely."""

@@ -1,10 +1,11 @@
 """Which orders are worth their rush purchases, and which should wait."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from andon.base.columns import greatest, total
+from andon.base.columns import Floats, Ints, greatest, total
 from andon.desks.supply.planning.draft import Draft
 from andon.desks.supply.plant.model import NONE
 
@@ -16,6 +17,14 @@ _ROUND_SHARE = 0.04
 class _Order:
     rank: tuple[int, float]  # what it loses by waiting: a firm order's standing, and late cost
     claims: list[tuple[int, int, int]] = field(default_factory=list)
+
+
+def shared_out(item_costs: Mapping[int, float], item: Ints, quantity: Ints) -> Floats:
+    """Each item's cost, shared among the claims on it, so that a common fee is seen by all of them."""
+    costs = np.zeros(max(item_costs, default=-1) + 1)
+    costs[list(item_costs)] = np.minimum(list(item_costs.values()), 1e18)
+    shares: Floats = costs[item] * quantity / total(item, quantity, len(costs))[item]
+    return shares
 
 
 class Savings:
@@ -58,12 +67,8 @@ class Savings:
         return dict(zip(lines.tolist(), (deadline[lines] + self._delay[lines]).tolist(), strict=True))
 
     def _unwanted(self, *, over: bool) -> list[int]:
-        """Each item's cost is shared among the orders that claim it, so that a common fee is seen by all of them."""
         active = ~np.isin(self._number, list(self._waiting))
-        item, quantity = self._item[active], self._quantity[active]
-        costs = np.zeros(len(self._draft.shop.plant.items))
-        costs[list(self._costs)] = np.minimum(list(self._costs.values()), 1e18)
-        shares = costs[item] * quantity / total(item, quantity, len(costs))[item]
+        shares = shared_out(self._costs, self._item[active], self._quantity[active])
         share = total(self._number[active] + 1, shares, 1)[1:]
         ranked = []
         for number in np.flatnonzero(share).tolist():
