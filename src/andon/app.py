@@ -5,6 +5,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from andon.base.operations import AnyOperation, Caller
+from andon.desks.fleet.desk import DESK as FLEET
+from andon.desks.roster.desk import DESK as ROSTER
+from andon.desks.sales.desk import DESK as SALES
+from andon.desks.scout.desk import DESK as SCOUT
 from andon.desks.supply.desk import DESK as SUPPLY
 from andon.desks.supply.stored.erp import ORDER_FILES, SIMULATED_ERP
 from andon.ledger.context import Connect, Context
@@ -42,7 +46,13 @@ def _model(settings: "Settings") -> "Model | None":
     return from_settings(settings)
 
 
-DESKS: tuple[Desk, ...] = (replace(SUPPLY, demo=_sample_plant),)
+DESKS: tuple[Desk, ...] = (
+    replace(SUPPLY, demo=_sample_plant),
+    FLEET,
+    SALES,
+    ROSTER,
+    SCOUT,
+)
 
 CONNECTORS: dict[str, Connect] = {ORDER_FILES: _order_files, SIMULATED_ERP: _simulated_erp}
 

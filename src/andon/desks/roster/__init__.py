@@ -1,0 +1,1 @@
+"""The roster: which specialist fits a request, if any."""

@@ -1,0 +1,1 @@
+"""The sales desk: no lead forgotten, and no mail sent twice or unapproved."""

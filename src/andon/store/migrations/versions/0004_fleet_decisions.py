@@ -1,0 +1,8 @@
+"""The fleet desk's snapshots and forecasts."""
+
+revision = "0004"
+down_revision = "0003"
+
+
+def upgrade() -> None:
+    pass
