@@ -1,0 +1,1 @@
+"""Conversation review. It is pure: turns in, a ranking out."""

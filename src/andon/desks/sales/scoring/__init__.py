@@ -1,0 +1,1 @@
+"""Lead scoring. It is pure: leads in, scores out."""

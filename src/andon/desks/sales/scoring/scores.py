@@ -1,0 +1,43 @@
+"""What scoring gives."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from andon.base.columns import Floats
+from andon.base.messages import Message
+
+# A score of 0 or 100% would read as lost or won.
+LOWEST, HIGHEST = 0.01, 0.99
+
+
+@dataclass(frozen=True, slots=True)
+class LeftOut:
+    column: str
+    leaks: bool  # it gives the outcome away
+    reason: Message
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """The arrays have one row for each open lead, in the order in which the leads were given."""
+
+    method: Literal["learned", "rules"]
+    verdict: Message
+    scores: Floats
+    # Leads share their reasons, so each holds positions in `reason_list`, the weightiest first and -1 for none.
+    reason_list: tuple[Message, ...]
+    reason_positions: NDArray[np.intp]
+    auc: float | None = None
+    used: tuple[str, ...] = ()
+    left_out: tuple[LeftOut, ...] = ()
+
+    @property
+    def usable(self) -> bool:
+        return self.method == "learned"
+
+    def reasons(self) -> list[tuple[Message, ...]]:
+        known = self.reason_list
+        return [tuple(known[at] for at in row if at >= 0) for row in self.reason_positions.tolist()]
