@@ -1,0 +1,1 @@
+"""What customers, bots and staff have said, in chats and by mail."""

@@ -1,0 +1,1 @@
+"""The sales desk's commands, routes and tools."""

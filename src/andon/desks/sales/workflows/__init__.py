@@ -1,0 +1,1 @@
+"""From leads and conversations to signals, proposals and the briefing."""
