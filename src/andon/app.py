@@ -34,6 +34,15 @@ def _simulated_erp(context: Context, sandbox: str) -> "Connector":
     return SimulatedErp(context.data_dir, sandbox)
 
 
+def _bridged(name: str) -> Connect:
+    def connect(context: Context, sandbox: str) -> "Connector":
+        from andon.connectors.bridge import Closed
+
+        return Closed()
+
+    return connect
+
+
 def _sample_plant(context: Context) -> None:
     from andon.simulators.company.supply import set_up
 
@@ -55,6 +64,7 @@ DESKS: tuple[Desk, ...] = (
 )
 
 CONNECTORS: dict[str, Connect] = {ORDER_FILES: _order_files, SIMULATED_ERP: _simulated_erp}
+CONNECTORS |= {name: _bridged(name) for name in ("sales_mail", "slack", "hubspot")}
 
 OPERATIONS: tuple[AnyOperation[Context], ...] = (
     *(each for desk in DESKS for each in desk.operations),

@@ -1,0 +1,1 @@
+"""What the desk may propose, and the rules under which it is sent."""
