@@ -1,0 +1,168 @@
+"""All that is known of a fleet at one moment. Every stage of one execution reads the same value."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from andon.base.messages import Message
+from andon.base.money import Money
+
+SourceKind = Literal["files", "stored", "live", "demo"]
+
+DO_NOTHING = "nothing"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Source:
+    name: str
+    kind: SourceKind
+    simulated: bool | None = False  # None until a live source has been read
+    sandbox: str = ""
+    address: str | None = None  # of the fleet API, without secrets
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Rates:
+    """Ratios, for the shift so far. None is unknown."""
+
+    availability: float | None = None
+    performance: float | None = None
+    quality: float | None = None
+    oee: float | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Machine:
+    machine: str
+    line: str
+    state: str | None
+    reason: str | None
+    since: datetime | None
+    good: float | None
+    scrap: float | None
+    rates: Rates
+    downtime_minutes: float | None
+    health: float | None = None
+    temperature_c: float | None = None
+    vibration_mms: float | None = None
+    expected_return: datetime | None = None  # where it is down, and earlier stops give an estimate
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Band:
+    """Good output by `time`: the median, and the ends of the 80% interval."""
+
+    time: datetime
+    low: float
+    middle: float
+    high: float
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Line:
+    line: str
+    good: float
+    target: float | None
+    planned: float | None  # the part of the target that is due by now
+    rates: Rates
+    downtime_minutes: float | None
+    final: Band | None  # None where nothing can be forecast
+    chance: float | None  # of reaching the target
+
+    @property
+    def ratio(self) -> float | None:
+        """Forecast over target. It is no probability."""
+        return self.final.middle / self.target if self.final and self.target else None
+
+    @property
+    def shortfall(self) -> float | None:
+        return max(self.target - self.final.middle, 0) if self.final and self.target is not None else None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Loss:
+    """Negative units were gained."""
+
+    cause: str
+    reason: str | None = None
+    machine: str | None = None
+    units: float
+    minutes: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    constraint: Message
+    result: Literal["pass", "fail", "unknown"]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Alternative:
+    action_id: str
+    kind: str  # resolve, service, release, speed, resequence, operator or nothing
+    title: Message
+    machine: str | None
+    parameters: Mapping[str, str | int]
+    feasible: bool
+    rejection: Message | None
+    recovered: float
+    recovered_low: float
+    recovered_high: float
+    forecast_after: float | None
+    chance_after: float | None
+    cost: Money | None
+    risk: Literal["low", "medium", "high"]
+    score: float
+    checks: Sequence[Check] = ()
+    assumptions: Sequence[Message] = ()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class DataQuality:
+    completeness: float
+    latest_timestamp: datetime | None
+    latency_seconds: float | None
+    warnings: Sequence[Message]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Confidence:
+    score: float
+    explanation: Message
+
+    @property
+    def level(self) -> str:
+        return "high" if self.score >= 0.8 else "medium" if self.score >= 0.6 else "low"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Situation:
+    """Times are on the source's clock, in the plant's zone. The fields from `line` on concern that one line."""
+
+    execution_id: str
+    source: Source
+    plant: str | None
+    at: datetime
+    taken_at: datetime  # on our own clock
+    shift: str
+    shift_start: datetime
+    shift_end: datetime
+    minutes_remaining: float  # of working time
+    rates: Rates  # the whole fleet's, from summed times and counts
+    machines: Sequence[Machine]
+    lines: Sequence[Line]  # most at risk first
+    line: Line
+    machine: Machine  # the one that holds it back
+    bottleneck: str | None
+    output: Sequence[tuple[datetime, float]]  # cumulative, up to `at`
+    fan: Sequence[Band]  # from `at` to the shift's end
+    losses: Sequence[Loss]  # largest first; they add up to `line.planned - line.good`
+    deadline_minutes: float | None  # how long the recommended action can wait
+    alternatives: Sequence[Alternative]  # best first, and doing nothing last
+    recommended: Alternative
+    evidence: Sequence[Message]  # the recorded events that it rests on
+    event_ids: Sequence[str]
+    assumptions: Sequence[Message]
+    data_quality: DataQuality
+    confidence: Confidence
