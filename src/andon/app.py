@@ -15,6 +15,7 @@ from andon.ledger.context import Connect, Context
 from andon.ledger.desk import Desk
 from andon.ledger.health import CHECKS as LEDGER_CHECKS
 from andon.ledger.operations import OPERATIONS as LEDGER_OPERATIONS
+from andon.simulators.fleet.operations import simulate
 
 if TYPE_CHECKING:
     from andon.base.models import Model
@@ -57,7 +58,7 @@ def _model(settings: "Settings") -> "Model | None":
 
 DESKS: tuple[Desk, ...] = (
     replace(SUPPLY, demo=_sample_plant),
-    FLEET,
+    replace(FLEET, operations=(*FLEET.operations, simulate)),
     SALES,
     ROSTER,
     SCOUT,
