@@ -1,0 +1,195 @@
+"""Raw records of every source in one form: for each channel, rows of machine, time, value and label."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+from typing import Self, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from andon.base.columns import Columns, Flags, Floats, Ints
+
+Codes = NDArray[np.int32]
+Label = tuple[str, str]
+Name = TypeVar("Name", str, Label)
+
+STATE = "state"  # the label is the state and its reason; the value is the end, or NaN if it holds until the next
+ACTION = "action"  # the label is what was done and the source's id for it; the value is its cost in minor units
+GOOD, SCRAP = "good", "scrap"  # made in the period that ends at the row's time
+COUNTER, SCRAP_COUNTER = "counter", "scrap_counter"
+PRODUCTION = (STATE, ACTION, GOOD, SCRAP, COUNTER, SCRAP_COUNTER)  # any other channel is telemetry
+PLANT = ""  # stands in for the machine where a reading is the whole plant's
+NO_LABEL: Label = ("", "")
+
+
+class State(IntEnum):
+    """Where records overlap, the higher one holds."""
+
+    UNKNOWN = 0
+    RUNNING = 1
+    IDLE = 2
+    STARVED = 3
+    BLOCKED = 4
+    SETUP = 5
+    DOWN = 6
+    PLANNED = 7
+
+    @property
+    def word(self) -> str:
+        return self.name.lower()
+
+
+STATES = {state.word: state for state in State}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Series(Columns):
+    """One machine's rows of one channel, oldest first."""
+
+    time: Floats
+    value: Floats
+    label: Codes
+
+    def until(self, instant: float) -> "Series":
+        count = self.time.searchsorted(instant, "right")
+        return Series(self.time[:count], self.value[:count], self.label[:count])
+
+
+NO_SERIES = Series(np.empty(0), np.empty(0), np.empty(0, np.int32))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Channel:
+    """Rows in order of machine and time, none twice. `machine` and `label` are positions in the sorted names."""
+
+    machines: tuple[str, ...]
+    labels: tuple[Label, ...]
+    machine: Codes
+    time: Floats
+    value: Floats
+    label: Codes
+
+    def __len__(self) -> int:
+        return len(self.time)
+
+    @classmethod
+    def of_rows(cls, rows: Sequence[tuple[str, float, float, Label]]) -> Self:
+        names, time, value, labels = zip(*rows, strict=True)
+        (machines, machine), (labels, label) = _coded(names), _coded(labels)
+        return cls(machines, labels, machine, np.array(time, float), np.array(value, float), label).tidied()
+
+    def tidied(self) -> Self:
+        """The same rows in order, without repeats."""
+        ordered = self.take(self._order()) if not self._is_ordered() else self
+        tied = ordered.same_instant()
+        if not tied.any():
+            return ordered
+        # Only the rows that share an instant need the slower sort by everything else.
+        rows = np.flatnonzero(tied | np.roll(tied, -1))
+        order = np.arange(len(ordered))
+        keys = (ordered.value[rows], ordered.label[rows], ordered.time[rows], ordered.machine[rows])
+        order[rows] = rows[np.lexsort(keys)]
+        value, label = ordered.value[order], ordered.label[order]
+        same_value = (value[1:] == value[:-1]) | (np.isnan(value[1:]) & np.isnan(value[:-1]))
+        tied[1:] &= same_value & (label[1:] == label[:-1])
+        return ordered.take(order[~tied])
+
+    def same_instant(self) -> Flags:
+        """The rows whose machine and time are those of the row before."""
+        same = np.zeros(len(self), bool)
+        same[1:] = (self.time[1:] == self.time[:-1]) & (self.machine[1:] == self.machine[:-1])
+        return same
+
+    def take(self, rows: Ints | Flags) -> Self:
+        columns = (self.machine[rows], self.time[rows], self.value[rows], self.label[rows])
+        return type(self)(self.machines, self.labels, *columns)
+
+    def series(self, machine: str) -> Series:
+        rows = self._rows.get(machine)
+        return Series(self.time[rows], self.value[rows], self.label[rows]) if rows else NO_SERIES
+
+    @cached_property
+    def states(self) -> NDArray[np.int8]:
+        """In the state channel, each label's state."""
+        return np.array([STATES[word] for word, _ in self.labels], np.int8)
+
+    @cached_property
+    def _rows(self) -> dict[str, slice]:
+        edges = self.machine.searchsorted(np.arange(len(self.machines) + 1, dtype=np.int32)).tolist()
+        return {name: slice(low, high) for name, low, high in zip(self.machines, edges, edges[1:], strict=False)}
+
+    def _is_ordered(self) -> bool:
+        machine, time = self.machine, self.time
+        return bool(((machine[1:] > machine[:-1]) | ((machine[1:] == machine[:-1]) & (time[1:] >= time[:-1]))).all())
+
+    def _order(self) -> Ints:
+        # A stable sort is quickest on short codes, and on times that are nearly in order, as logs are.
+        order = np.argsort(self.machine.astype(np.min_scalar_type(len(self.machines))), kind="stable")
+        for rows in np.split(order, np.cumsum(np.bincount(self.machine))[:-1]):
+            rows[:] = rows[np.argsort(self.time[rows], kind="stable")]
+        return order
+
+
+Events = Mapping[str, Channel]
+
+
+def joined(parts: Sequence[Channel]) -> Channel:
+    """All the rows under common names, in the order given and so not yet tidied."""
+    machines = tuple(sorted({name for part in parts for name in part.machines}))
+    labels = tuple(sorted({label for part in parts for label in part.labels}))
+    machine_code, label_code = _positions(machines), _positions(labels)
+    return Channel(
+        machines,
+        labels,
+        np.concatenate([_codes(part.machines, machine_code)[part.machine] for part in parts]),
+        np.concatenate([part.time for part in parts]),
+        np.concatenate([part.value for part in parts]),
+        np.concatenate([_codes(part.labels, label_code)[part.label] for part in parts]),
+    )
+
+
+def merged(*parts: Events) -> dict[str, Channel]:
+    by_name: dict[str, list[Channel]] = defaultdict(list)
+    for events in parts:
+        for name, channel in events.items():
+            by_name[name].append(channel)
+    return {name: each[0] if len(each) == 1 else joined(each).tidied() for name, each in by_name.items()}
+
+
+class Recorder:
+    """Collects records one at a time, in any order."""
+
+    def __init__(self) -> None:
+        self._rows: dict[str, list[tuple[str, float, float, Label]]] = defaultdict(list)
+
+    def __len__(self) -> int:
+        return sum(map(len, self._rows.values()))
+
+    def state(self, machine: str, time: float, state: State, reason: str = "", end: float = np.nan) -> None:
+        self._rows[STATE].append((machine, time, end, (state.word, reason)))
+
+    def reading(self, machine: str, time: float, channel: str, value: float) -> None:
+        """A count, a counter's reading or telemetry."""
+        self._rows[channel].append((machine, time, value, NO_LABEL))
+
+    def action(self, machine: str, time: float, kind: str, id: str = "", cost_minor: float = np.nan) -> None:
+        self._rows[ACTION].append((machine, time, cost_minor, (kind, id)))
+
+    def events(self) -> dict[str, Channel]:
+        return {name: Channel.of_rows(rows) for name, rows in self._rows.items()}
+
+
+def _coded(values: Sequence[Name]) -> tuple[tuple[Name, ...], Codes]:
+    names = tuple(sorted(set(values)))
+    return names, _codes(values, _positions(names))
+
+
+def _positions(names: Sequence[Name]) -> dict[Name, int]:
+    return {name: position for position, name in enumerate(names)}
+
+
+def _codes(values: Iterable[Name], positions: Mapping[Name, int]) -> Codes:
+    return np.fromiter(map(positions.__getitem__, values), np.int32)

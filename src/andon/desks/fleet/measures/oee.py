@@ -1,0 +1,127 @@
+"""OEE by the definitions of ISO 22400-2. Times and counts are added first, and divided last."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from andon.base.columns import Columns, Flags, Floats
+from andon.desks.fleet.logs.events import State
+from andon.desks.fleet.logs.floor import MachineLog
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Tallies(Columns):
+    """A row for each shift of a machine, up to now."""
+
+    start: Floats
+    seconds: Floats  # scheduled time, with a column for each `State`; micro-stops are under running
+    micro_stop_seconds: Floats
+    micro_stops: Floats
+    good: Floats
+    scrap: Floats
+    ideal_cycle_seconds: Floats  # NaN where it is not known, or nothing is ever counted
+
+    @property
+    def planned_seconds(self) -> Floats:
+        """The standard's planned busy time."""
+        return np.asarray(self.seconds.sum(axis=1) - self.seconds[:, State.PLANNED])
+
+
+@dataclass(frozen=True, slots=True)
+class Oee:
+    """A ratio is None where the records cannot give it."""
+
+    availability: float | None
+    performance: float | None
+    quality: float | None
+    oee: float | None
+    good: float
+    scrap: float
+    planned_minutes: float
+    running_minutes: float
+    down_minutes: float
+    unknown_minutes: float
+    micro_stop_minutes: float
+    micro_stops: int
+
+
+def tallies(log: MachineLog, shifts: Flags | None = None) -> Tallies:
+    """Of the chosen shifts of `log.shifts`, or else of all that have data."""
+    calendar, spells, counts = log.shifts, log.spells, log.counts
+    edges = np.concatenate([spells.start, calendar.start, [log.now]])
+    edges = np.unique(edges[(edges >= spells.start[0]) & (edges <= log.now)])
+    spell = spells.start.searchsorted(edges[:-1], "right") - 1
+    shift = np.maximum(calendar.start.searchsorted(edges[:-1], "right") - 1, 0)
+    seconds, micro = np.diff(calendar.clock(edges)), spells.micro[spell]
+    state = np.where(micro, State.RUNNING, spells.state[spell])
+    begins = micro & ~np.roll(micro, 1) & (seconds > 0)
+    counted, size = calendar.holding(counts.time) + 1, max(len(calendar), 1)
+    ideal = log.machine.ideal_cycle_seconds if log.is_counted else None
+    every = Tallies(
+        calendar.start,
+        np.bincount(shift * len(State) + state, seconds, size * len(State)).reshape(size, -1).astype(float),
+        np.bincount(shift, seconds * micro, size).astype(float),
+        np.bincount(shift, begins, size).astype(float),
+        np.bincount(counted, counts.good, size + 1)[1:].astype(float),
+        np.bincount(counted, counts.scrap, size + 1)[1:].astype(float),
+        np.full(size, ideal or np.nan),
+    )
+    return every.take(np.flatnonzero(log.has_data if shifts is None else shifts))
+
+
+def each_oee(rows: Tallies) -> list[Oee]:
+    return [_divided(terms) for terms in _terms(rows).tolist()]
+
+
+def total_oee(parts: Iterable[Tallies]) -> Oee:
+    """A row that cannot give a ratio is left out of both of its sides."""
+    return _divided(sum((_terms(rows).sum(axis=0) for rows in parts), np.zeros(_TERMS)).tolist())
+
+
+def shift_so_far(logs: Iterable[MachineLog]) -> Oee:
+    """Of the machines' latest shifts. One that has reported nothing in its shift counts if its state is known."""
+    latest = (tallies(log, np.arange(len(log.shifts)) == log.shifts.latest(log.now)) for log in logs)
+    return total_oee(rows.take(_has_states(rows) | (rows.good + rows.scrap > 0)) for rows in latest)
+
+
+_TERMS = 13
+
+
+def _has_states(rows: Tallies) -> Flags:
+    return np.asarray(rows.seconds[:, State.UNKNOWN + 1 :].any(axis=1))
+
+
+def _terms(rows: Tallies) -> Floats:
+    planned, running = rows.planned_seconds, rows.seconds[:, State.RUNNING]
+    timed, rated = _has_states(rows), ~np.isnan(rows.ideal_cycle_seconds)
+    ideal = np.nan_to_num(rows.ideal_cycle_seconds)
+    return np.column_stack(
+        [
+            *(planned * timed, ideal * (rows.good + rows.scrap) * timed, running * rated),
+            *(ideal * rows.good, planned * rated, rows.good, rows.scrap, planned, running),
+            *(rows.seconds[:, State.DOWN], rows.seconds[:, State.UNKNOWN], rows.micro_stop_seconds, rows.micro_stops),
+        ]
+    )
+
+
+def _divided(terms: list[float]) -> Oee:
+    timed, ideal_made, rated_running, ideal_good, rated, good, scrap, planned, running, down, unknown, micro, stops = (
+        terms
+    )
+    ratios = ((running, timed), (ideal_made, rated_running), (good, good + scrap), (ideal_good, rated))
+    availability, performance, quality, oee = (part / whole if whole > 0 else None for part, whole in ratios)
+    return Oee(
+        availability,
+        performance,
+        quality,
+        oee,
+        round(good, 6),
+        round(scrap, 6),
+        planned / 60,
+        running / 60,
+        down / 60,
+        unknown / 60,
+        micro / 60,
+        round(stops),
+    )
