@@ -48,6 +48,7 @@ def transport(context: Context) -> "httpx.BaseTransport":
 
 
 def _answer(file: Path, today: date, method: str, path: str, fields: Fields, key: str | None) -> api.Reply:
+    file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     with closing(sqlite3.connect(file, timeout=30, isolation_level="IMMEDIATE")) as journal, journal:
         journal.execute("CREATE TABLE IF NOT EXISTS journal (number INTEGER PRIMARY KEY, entry TEXT NOT NULL)")
         journal.execute("INSERT OR IGNORE INTO journal VALUES (1, ?)", [today.isoformat()])
