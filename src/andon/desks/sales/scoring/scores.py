@@ -3,14 +3,12 @@
 from dataclasses import dataclass
 from typing import Literal
 
-import numpy as np
-from numpy.typing import NDArray
 
-from andon.base.columns import Floats
+from andon.base.columns import Floats, Ints
 from andon.base.messages import Message
 
-# A score of 0 or 100% would read as lost or won.
-LOWEST, HIGHEST = 0.01, 0.99
+# A score that rounds to 0 or 100% would read as lost or won.
+LOWEST, HIGHEST = 0.006, 0.994
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +27,7 @@ class Scores:
     scores: Floats
     # Leads share their reasons, so each holds positions in `reason_list`, the weightiest first and -1 for none.
     reason_list: tuple[Message, ...]
-    reason_positions: NDArray[np.intp]
+    reason_positions: Ints
     auc: float | None = None
     used: tuple[str, ...] = ()
     left_out: tuple[LeftOut, ...] = ()
