@@ -28,6 +28,18 @@ def create(tx: Transaction, proposal: Proposal) -> None:
     fresh = {"proposal_id": proposal.id, "status": ActionStatus.APPROVED.value, "attempts": 0}
     if rows := [fresh | {"id": proposal.action_id(n), "position": n} for n in range(len(proposal.effects))]:
         tx.db.execute(insert(actions), rows)
+    if not all(effect.destination for effect in proposal.effects):
+        for action in of(tx, proposal):
+            bind(tx, action)
+
+
+def bind(tx: Transaction, action: Action) -> Action:
+    """Gives it its connector's destination, if it has none yet."""
+    effect = action.effect
+    if effect.destination or not (current := tx.context.connector(effect.connector, action.sandbox).destination):
+        return action
+    tx.db.execute(_UPDATE, {"target": action.id, "destination": current})
+    return replace(action, effect=replace(effect, destination=current))
 
 
 def of(tx: Transaction, proposal: Proposal) -> list[Action]:
@@ -56,17 +68,17 @@ def move(tx: Transaction, action: Action, status: ActionStatus, **changes: Any) 
 
 
 def blank(tx: Transaction, proposal: Proposal) -> None:
-    tx.db.execute(
-        update(actions).where(actions.c.proposal_id == proposal.id).values(reference=None, result=None, note=None)
-    )
+    blanked = dict.fromkeys(("reference", "result", "note", "destination"))
+    tx.db.execute(update(actions).where(actions.c.proposal_id == proposal.id).values(blanked))
 
 
 def _action(proposal: Proposal, row: Row[Any]) -> Action:
+    effect = proposal.effects[row.position]
     return Action(
         id=row.id,
         proposal_id=proposal.id,
         sandbox=proposal.sandbox,
-        effect=proposal.effects[row.position],
+        effect=replace(effect, destination=row.destination) if row.destination else effect,
         status=ActionStatus(row.status),
         attempts=row.attempts,
         lease_until=row.lease_until,

@@ -27,6 +27,7 @@ def claim(tx: Transaction, proposal: Proposal, seen: Action, *, first_of_run: bo
     if reason is None:
         # The checks may have taken a while, so the lease runs from now and not from the transaction's start.
         lease_until = tx.context.clock() + timedelta(seconds=tx.context.settings.lease_seconds)
+        action = actions.bind(tx, action)
         claimed = actions.move(
             tx, action, ActionStatus.EXECUTING, attempts=action.attempts + 1, lease_until=lease_until
         )

@@ -43,7 +43,11 @@ class Connector(Protocol):
 
     @property
     def destination(self) -> str:
-        """Where it is set up to send, without secrets. An approval is void once this changes."""
+        """Where it is set up to send, without secrets. An approval is void once this changes.
+
+        It is empty while the connector is not set up. An action proposed then is bound to the first destination
+        that it meets, at approval or else at sending.
+        """
 
     @property
     def unique_keys(self) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from andon.base.errors import AndonError, ConflictError, NotFoundError
-from andon.ledger import actions, claims, lifecycle, people, proposal_rows, schema
+from andon.ledger import actions, claims, lifecycle, people, proposal_rows, schema, workspace
 from andon.ledger.connector import Answer, Done, Refused, Unknown
 from andon.ledger.context import Context
 from andon.ledger.messages import DESTINATION_CHANGED, DID_NOT_HAPPEN, HAPPENED, NO_ANSWER, NO_TRACE
@@ -19,10 +19,16 @@ _MAX_ATTEMPTS = 5  # after which an uncertain action is left to a person, even w
 def execute(context: Context, ids: Sequence[str]) -> list[Proposal]:
     """Sends each action that is approved or has failed. One that is uncertain is left for `reconcile`."""
     with context.read() as tx:
-        chosen = _owners(tx, ids)
+        chosen = executable(tx, ids)
+    return _for_each(context, chosen, _execute, "Executing")
+
+
+def executable(tx: Transaction, ids: Sequence[str]) -> list[Proposal]:
+    workspace.refuse_if_moved(tx.db)
+    chosen = _owners(tx, ids)
     if refusals := [wrong_status(each, "executed") for each in chosen if each.status not in _EXECUTABLE]:
         raise combined(refusals, "Nothing was sent." if len(chosen) > 1 else None)
-    return _for_each(context, chosen, _execute, "Executing")
+    return chosen
 
 
 def reconcile(context: Context, ids: Sequence[str] | None = None) -> list[Proposal]:
@@ -88,9 +94,15 @@ def _for_each(
         return [proposal_rows.refresh(tx, proposal) for proposal in chosen]
 
 
+def _prepare(context: Context, proposal: Proposal) -> AndonError | None:
+    try:
+        context.kind(proposal.desk, proposal.kind).prepare(context, proposal.sandbox)
+    except AndonError as refusal:
+        return refusal
+    return None
+
+
 def _execute(context: Context, proposal: Proposal) -> None:
-    if proposal.status is Status.EXECUTED:
-        return
     with context.write() as tx:
         unsent = [action for action in claims.lapse(tx, proposal) if action.status in actions.UNSENT]
         if not proposal.effects:
@@ -164,11 +176,19 @@ def _look_up(context: Context, proposal: Proposal, action: Action) -> None:
             answer = _no_answer(action, error)
     if action.status is ActionStatus.EXECUTING and not isinstance(answer, Done):
         return  # its sender's lease still runs
-    if answer is None and connector.unique_keys and action.attempts < _MAX_ATTEMPTS:
+    if answer is None and connector.unique_keys and _may_resend(context, proposal, action):
         _send(context, proposal, action, first_of_run=True)
         return
     with context.write() as tx:
         claims.record(tx, proposal, action, answer or Unknown(NO_TRACE(connector=name)))
+
+
+def _may_resend(context: Context, proposal: Proposal, action: Action) -> bool:
+    """An approval that came back with a backup may have been taken back since."""
+    with context.read() as tx:
+        restored_at = workspace.of(tx.db).restored_at
+    restored = restored_at and proposal.approved_at and proposal.approved_at <= restored_at
+    return action.attempts < _MAX_ATTEMPTS and not restored
 
 
 def _no_answer(action: Action, error: Exception) -> Unknown:

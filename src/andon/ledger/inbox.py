@@ -8,9 +8,9 @@ from sqlalchemy import ColumnElement, Row, func, or_, select
 
 from andon.base.errors import NotFoundError
 from andon.base.messages import Message
-from andon.ledger import actions, audit, outcomes, people, policy, proposal_rows, reservations, signals
+from andon.ledger import actions, audit, lifecycle, outcomes, people, policy, proposal_rows, reservations, signals
 from andon.ledger.context import Context
-from andon.ledger.records import REAL, Policy, Proposal, Status
+from andon.ledger.records import REAL, Effect, Policy, Proposal, Status
 from andon.ledger.results import Handled, Inbox, Items, Listed, PolicyVersion, Shown, Step, Trail
 from andon.ledger.schema import proposals
 from andon.ledger.transaction import Transaction
@@ -120,18 +120,25 @@ def _heading(tx: Transaction, row: Row[Any]) -> dict[str, Any]:
 
 
 def _steps(tx: Transaction, proposal: Proposal) -> list[Step]:
+    approved = actions.of(tx, proposal)
     standing: dict[str, dict[str, Any]] = {
         each.id: {"status": each.status, "attempts": each.attempts, "reference": each.reference, "note": each.note}
-        for each in actions.of(tx, proposal)
+        for each in approved
     }
     return [
         Step(
             id=proposal.action_id(position),
             title=effect.title,
             connector=effect.connector,
-            destination=effect.destination,
+            destination=effect.destination or _destination_to_come(tx, proposal, effect),
             payload=effect.payload,
             **standing.get(proposal.action_id(position), {"status": proposal.status}),
         )
-        for position, effect in enumerate(proposal.effects)
+        for position, effect in enumerate([each.effect for each in approved] or proposal.effects)
     ]
+
+
+def _destination_to_come(tx: Transaction, proposal: Proposal, effect: Effect) -> str:
+    if proposal.status not in lifecycle.WAITING:
+        return ""
+    return tx.context.connector(effect.connector, proposal.sandbox).destination or "not set up yet"

@@ -10,6 +10,7 @@ from andon.base.errors import ConflictError
 if TYPE_CHECKING:
     from andon.base.messages import Message
     from andon.base.money import Money
+    from andon.ledger.context import Context
     from andon.ledger.records import Action, Draft, Proposal, Quantity, Span
     from andon.ledger.transaction import Transaction
 
@@ -19,6 +20,9 @@ class Kind:
 
     name: str
     done_on_approval = False  # it has no effects, and `changed` does all that there is to do
+
+    def prepare(self, context: Context, sandbox: str) -> None:
+        """The one hook with no transaction open. It runs once in an `execute`, before the first of its kind."""
 
     def why_stale(self, tx: Transaction, proposal: Proposal) -> Message | None:
         """Asked at approval, and just before sending for as long as no other action of it has gone out."""

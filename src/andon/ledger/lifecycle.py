@@ -81,9 +81,11 @@ def why_void(tx: Transaction, proposal: Proposal, only: Effect | None = None) ->
     if proposal.expires_at and proposal.expires_at <= tx.now:
         return Status.EXPIRED, EXPIRED()
     effects = [only] if only else proposal.effects
+    if not only and not all(effect.destination for effect in effects):
+        effects = [action.effect for action in actions.of(tx, proposal)] or effects
     for name, proposed in dict.fromkeys((effect.connector, effect.destination) for effect in effects):
         current = tx.context.connector(name, proposal.sandbox).destination
-        if current != proposed:
+        if proposed and current and current != proposed:
             return Status.STALE, DESTINATION_CHANGED(connector=name, proposed=proposed, current=current)
     reason = None if only else tx.context.kind(proposal.desk, proposal.kind).why_stale(tx, proposal)
     return (Status.STALE, reason) if reason else None

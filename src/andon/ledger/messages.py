@@ -20,3 +20,12 @@ HAPPENED = Phrase("ledger.happened", "A person found that it happened.")
 NEEDS_SECOND = Phrase(
     "ledger.needs_second", "Your approval is recorded. Above {above}, a second person must approve too."
 )
+MAIL_NOT_SENT = Phrase("ledger.mail_not_sent", "{server} did not take the mail: {cause}")
+NO_SUCH_ADDRESS = Phrase("ledger.no_such_address", "{server} says that the address does not exist: {cause}")
+MAIL_IN_DOUBT = Phrase("ledger.mail_in_doubt", "{server} was given the whole mail and did not answer.")
+NO_MAILBOX = Phrase(
+    "ledger.no_mailbox",
+    "There is no mailbox to search. Look for {message_id} in the mail server's log, or set imap_url under [mail].",
+)
+NOT_SENT = Phrase("ledger.not_sent", "The worker could not send it. {reason}")
+RESTORED = Phrase("ledger.restored", "It comes from a backup of {time}, and may have been sent since.")

@@ -1,7 +1,7 @@
 """Making proposals, so that running a desk twice asks a person once."""
 
 from collections.abc import Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Any, NamedTuple
 
 from sqlalchemy import Row, select
@@ -74,7 +74,11 @@ def _add(tx: Transaction, new: Sequence[tuple[Draft, str, Proposal | None]]) -> 
 def _gives_way(tx: Transaction, holder: Row[Any], draft: Draft, fingerprint: str) -> bool:
     if holder.status == Status.EXPIRED:
         return draft.expires_at is None or draft.expires_at > tx.now
-    return bool(holder.status == Status.PENDING and holder.fingerprint != fingerprint)
+    if holder.status != Status.PENDING or holder.fingerprint == fingerprint:
+        return False
+    # Setting up a connector is no reason to replace what was proposed, and perhaps edited, before.
+    unbound = replace(draft, effects=[replace(effect, destination="") for effect in draft.effects])
+    return bool(holder.fingerprint != proposal_rows.fingerprint(unbound))
 
 
 def _holders(tx: Transaction, keys: Sequence[_Key]) -> dict[_Key, Row[Any]]:

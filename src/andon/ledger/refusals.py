@@ -19,6 +19,6 @@ def wrong_status(proposal: Proposal, participle: str) -> ConflictError:
 def combined(refusals: Sequence[AndonError], last_line: str | None = None) -> AndonError:
     """One refusal that lists them all, with the first one's code."""
     first = refusals[0]
-    lines = [*map(str, refusals), last_line] if last_line else list(map(str, refusals))
-    first.args = ("\n".join(lines),)
+    lines = dict.fromkeys(map(str, refusals))
+    first.args = ("\n".join([*lines, last_line] if last_line else lines),)
     return first

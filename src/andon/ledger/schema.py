@@ -89,6 +89,7 @@ actions = Table(
     Column("reference", _Json),
     Column("result", _Json),
     Column("note", _Json),
+    Column("destination", Text),  # only where the proposal was made before its connector was set up
     Index(None, "proposal_id", "status"),
 )
 
@@ -189,6 +190,38 @@ jobs = Table(
     metadata,
     Column("name", Text, primary_key=True),
     Column("started_at", Instant, nullable=False),
+    Column("failure", Text),  # the code with which its last run ended, if it failed
+)
+
+execution_requests = Table(
+    "execution_requests",
+    metadata,
+    Column("proposal_id", Text, ForeignKey("proposals.id"), primary_key=True),
+    Column("requested_at", Instant, nullable=False),
+)
+
+notices = Table(
+    "notices",
+    metadata,
+    Column("channel", Text, primary_key=True),
+    Column("audit_seq", BigInteger, nullable=False),  # it has been told of everything up to this entry
+)
+
+# One row.
+workspace = Table(
+    "workspace",
+    metadata,
+    Column("id", Text, nullable=False),
+    Column("restored_at", Instant),
+    Column("moved_to", Text),
+)
+
+mailbox_positions = Table(
+    "mailbox_positions",
+    metadata,
+    Column("reader", Text, primary_key=True),
+    Column("mailbox", Text, primary_key=True),
+    Column("position", Text, nullable=False),
 )
 
 audit_entries = Table(
