@@ -1,0 +1,1 @@
+"""What a shift will end on, judged by earlier shifts that stood as it does. Pure: no database and no clock."""
