@@ -5,8 +5,11 @@ import io
 import re
 from codecs import BOM_UTF8
 from collections import Counter
+from collections.abc import Iterator
+from functools import partial
 from itertools import groupby
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 import polars as pl
@@ -16,6 +19,9 @@ from andon.base.errors import Fault, InputError
 from andon.base.tables import limits
 from andon.base.tables.grid import Sheet, tidy
 
+SLICE_BYTES = 16_000_000
+_SAMPLE_BYTES = 65_536
+_LINES_IN_A_CELL = 1_000
 _SEPARATORS = ",;\t|"
 _HINT = re.compile(rb'"?sep=([,;\t|])"?(?=\n)')
 _ORDINARY = bytes(range(0x21, 0x7F)).replace(b'"', b"").replace(b"'", b"") + b"\n"
@@ -26,40 +32,79 @@ _KEPT_AS_TEXT = r'^="([^"]*)"$'
 _ESCAPED_FORMULA = r"^'('*\s*[=+\-@])"
 
 
-def read_delimited(path: Path) -> Sheet:
-    data, encoding = _utf8(path)
+def read_delimited(path: Path, *, in_slices: bool = False) -> Sheet:
+    """With `in_slices`, the sheet of a long file holds its first rows, and the rest are read when asked for."""
+    size = path.stat().st_size
+    _check_size(size, limits.SLICED_FILE_BYTES if in_slices else limits.TEXT_FILE_BYTES, path.name)
+    with path.open("rb") as file:
+        data, encoding = _utf8(_next_slice(file) if in_slices else file.read(), _ENCODINGS, path.name)
+        done = file.tell()
     hint = _HINT.match(data)
     data = data[hint.end() :] if hint else data
     if not data or data.isspace():
         raise InputError([Fault("The file is empty", path.name, fix="Export it again, or remove it.")])
-    sample = data[:65_536].decode(errors="ignore")
-    separator = hint[1].decode() if hint else _separator(sample)
+    separator = hint[1].decode() if hint else _separator(data[:_SAMPLE_BYTES].decode(errors="ignore"))
+    cells, rows = _cells(data, separator, path.name, 0)
+    later = partial(_later_slices, path, done, rows, separator, encoding) if done < size else None
+    return Sheet(path.name, path.stem, path.stem, cells, separator, encoding=encoding, later=later)
+
+
+def _later_slices(
+    path: Path, done: int, rows: int, separator: str, encoding: str
+) -> Iterator[tuple[pl.DataFrame, float]]:
+    with path.open("rb") as file:
+        file.seek(done)
+        while data := _next_slice(file):
+            data, encoding = _utf8(data, _ENCODINGS if encoding in ("ascii", "utf_8") else [encoding], path.name)
+            cells, rows = _cells(data, separator, path.name, rows)
+            yield cells, file.tell() / path.stat().st_size
+
+
+def _next_slice(file: BinaryIO) -> bytes:
+    parts = [file.read(SLICE_BYTES)]
+    if b"\0" in parts[0][:100]:
+        # UTF-16, in which a byte that looks like a line's end may be half of a letter.
+        return parts[0] + file.read()
+    parts.append(file.readline())
+    quotes = sum(part.count(b'"') for part in parts if b'"' in part)
+    while quotes % 2 and len(parts) < _LINES_IN_A_CELL:
+        parts.append(file.readline())
+        quotes += parts[-1].count(b'"')
+    return b"".join(parts)
+
+
+def _cells(data: bytes, separator: str, file: str, rows_before: int) -> tuple[pl.DataFrame, int]:
+    """Also the number of the last row."""
     unusual = data.translate(None, _ORDINARY + separator.encode())
-    width = max(map(len, _first_rows(sample, separator)), default=1)
+    width = max([1, *map(len, _first_rows(data[:_SAMPLE_BYTES].decode(errors="ignore"), separator))])
     if b'"' in unusual and not _quotes_enclose_fields(data, separator):
-        data, width = _rewritten(data, separator, path.name)
+        data, width = _rewritten(data, separator, file, rows_before)
     try:
-        cells = _parse(data, separator, width, path.name)
+        cells = _parse(data, separator, width, file)
     except pl.exceptions.PolarsError:
-        data, width = _rewritten(data, separator, path.name)
-        cells = _parse(data, separator, width, path.name)
+        data, width = _rewritten(data, separator, file, rows_before)
+        cells = _parse(data, separator, width, file)
     if b'"' in unusual and b'="' in data:
         cells = cells.select(pl.all().str.replace(_KEPT_AS_TEXT, "$1"))
     if b"'" in unusual:
         cells = cells.select(pl.all().str.replace(_ESCAPED_FORMULA, "$1"))
-    cells = tidy(cells, padded=bool(unusual), printable_ascii=not unusual.translate(None, b" \"'"))
-    return Sheet(path.name, path.stem, path.stem, cells, separator, encoding=encoding)
+    plain = not unusual.translate(None, b" \"'")
+    return tidy(cells, padded=bool(unusual), printable_ascii=plain, first_row=rows_before + 1), rows_before + len(cells)
 
 
-def _utf8(path: Path) -> tuple[bytes, str]:
-    if path.stat().st_size > limits.TEXT_FILE_BYTES:
-        problem = f"The file is larger than {limits.TEXT_FILE_BYTES // 10**6:,} MB"
-        raise InputError([Fault(problem, path.name, fix="Export fewer rows or columns.")])
+def _check_size(size: int, most: int, file: str) -> None:
+    if size > most:
+        problem = f"The file is larger than {most // 10**6:,} MB"
+        raise InputError([Fault(problem, file, fix="Export fewer rows or columns.")])
+
+
+def _utf8(raw: bytes, encodings: list[str], file: str) -> tuple[bytes, str]:
+    _check_size(len(raw), limits.TEXT_FILE_BYTES, file)
     # Tables are not prose, so no reading is dropped for looking messy, and bytes that are valid UTF-8 are that.
-    readings = from_bytes(path.read_bytes(), threshold=100, cp_isolation=_ENCODINGS, preemptive_behaviour=False)
+    readings = from_bytes(raw, threshold=100, cp_isolation=encodings, preemptive_behaviour=False)
     text = min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)
     if text is None:
-        raise InputError([Fault("The file is not text", path.name, fix="Save it as CSV in UTF-8, or as a workbook.")])
+        raise InputError([Fault("The file is not text", file, fix="Save it as CSV in UTF-8, or as a workbook.")])
     data = (bytes(text.raw) if text.encoding in ("ascii", "utf_8") else str(text).encode()).removeprefix(BOM_UTF8)
     return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data, text.encoding
 
@@ -90,10 +135,10 @@ def _quotes_enclose_fields(data: bytes, separator: str) -> bool:
     return len(quotes) % 2 == 0 and bool(np.isin(outside, list(f'{separator}\n"'.encode())).all())
 
 
-def _rewritten(data: bytes, separator: str, file: str) -> tuple[bytes, int]:
+def _rewritten(data: bytes, separator: str, file: str, rows_before: int) -> tuple[bytes, int]:
     """The same rows with regular quoting, and the number of fields in the longest."""
     unpadded = re.sub(rf'" +(?=[{re.escape(separator)}\n]|\Z)', '"', data.decode())
-    output, width, done = io.StringIO(), 1, 0
+    output, width, done = io.StringIO(), 1, rows_before
     writer = csv.writer(output, delimiter=separator, lineterminator="\n")
     try:
         for row in csv.reader(io.StringIO(unpadded), delimiter=separator, skipinitialspace=True, strict=True):

@@ -1,5 +1,6 @@
 """A file's cells as text, before anything is known of their meaning."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -27,6 +28,8 @@ class Sheet:
     fault: Fault | None = None  # why it could not be read
     encoding: str = "utf_8"
     formats_lost: bool = False  # so a cell that shows 5% reads as 0.05
+    # Where this is only the first slice of a long file: each later one, and the share of the file read with it.
+    later: Callable[[], Iterator[tuple[pl.DataFrame, float]]] | None = None
 
     @cached_property
     def top(self) -> list[tuple[str | None, ...]]:
@@ -38,7 +41,9 @@ def no_cells() -> pl.DataFrame:
     return pl.DataFrame(schema={"0": pl.String, ROW: pl.UInt32})
 
 
-def tidy(cells: pl.DataFrame, *, padded: bool = True, printable_ascii: bool = False) -> pl.DataFrame:
+def tidy(
+    cells: pl.DataFrame, *, padded: bool = True, printable_ascii: bool = False, first_row: int = 1
+) -> pl.DataFrame:
     """Cleans cells, numbers the rows and drops the empty ones. What is known of the text spares some of the work."""
     text = pl.all()
     if not printable_ascii:
@@ -48,7 +53,7 @@ def tidy(cells: pl.DataFrame, *, padded: bool = True, printable_ascii: bool = Fa
         for name in cells.columns:
             cells.replace_column(int(name), cells[[name]].select(text.str.strip_chars().replace("", None)).to_series())
     names = cells.columns
-    cells = cells.with_row_index(ROW, 1)[[*names, ROW]]
+    cells = cells.with_row_index(ROW, first_row)[[*names, ROW]]
     if all(cells.null_count().row(0)[:-1]):
         cells = cells.filter(pl.any_horizontal(pl.col(names).is_not_null()))
     return cells

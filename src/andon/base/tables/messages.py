@@ -11,6 +11,7 @@ IGNORED_COLUMNS = Phrase(
 IGNORED_MISSPELT = Phrase(
     "tables.ignored_misspelt", "Ignored the column {header} of {file}. If it is {column}, name it {column}."
 )
+IGNORED_SETTINGS = Phrase("supply.read.ignored_settings", "Ignored in settings: {names}.")
 ENCODING = Phrase(
     "tables.encoding", "{file} is not in Unicode and was read as {encoding}. If names look wrong, save it as CSV UTF-8."
 )

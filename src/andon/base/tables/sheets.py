@@ -24,8 +24,11 @@ class Sheets:
     oldest_saved: float  # when the oldest of the files was last changed
 
 
-def read_sheets(path: Path, progress: Progress = unwatched) -> Sheets:
-    """A file that cannot be read gives a sheet with a fault, since it may be one that nobody needs."""
+def read_sheets(path: Path, progress: Progress = unwatched, *, in_slices: bool = False) -> Sheets:
+    """A file that cannot be read gives a sheet with a fault, since it may be one that nobody needs.
+
+    With `in_slices`, sheets must be typed by `slices.type_in_slices`, which reads the rest of a long file.
+    """
     try:
         files = _files(path)
         readable = {
@@ -39,7 +42,7 @@ def read_sheets(path: Path, progress: Progress = unwatched) -> Sheets:
     done, total = 0, sum(status.st_size for status in readable.values()) or 1
     for file, status in readable.items():
         progress("Reading the tables", done, total)
-        sheets += _sheets_or_fault(file, _part_of(progress, done, status.st_size, total))
+        sheets += _sheets_or_fault(file, _part_of(progress, done, status.st_size, total), in_slices)
         done += status.st_size
     others = tuple(file.name for file in files if file not in readable)
     return Sheets(tuple(sheets), others, min((status.st_mtime for status in readable.values()), default=0))
@@ -63,9 +66,9 @@ def _files(path: Path) -> list[Path]:
     return files
 
 
-def _sheets_or_fault(file: Path, on_share: Callable[[float], None]) -> list[Sheet]:
+def _sheets_or_fault(file: Path, on_share: Callable[[float], None], in_slices: bool) -> list[Sheet]:
     try:
-        return list(_sheets(file, on_share))
+        return list(_sheets(file, on_share, in_slices))
     except InputError as error:
         fault = error.faults[0]
     except OSError as error:
@@ -73,9 +76,9 @@ def _sheets_or_fault(file: Path, on_share: Callable[[float], None]) -> list[Shee
     return [Sheet(file.name, file.stem, file.stem, no_cells(), "" if file.suffix.lower() in _WORKBOOKS else ",", fault)]
 
 
-def _sheets(file: Path, on_share: Callable[[float], None]) -> Iterator[Sheet]:
+def _sheets(file: Path, on_share: Callable[[float], None], in_slices: bool) -> Iterator[Sheet]:
     if file.suffix.lower() in _TEXT:
-        yield read_delimited(file)
+        yield read_delimited(file, in_slices=in_slices)
         return
     if file.suffix.lower() in _OTHER_WORKBOOKS:
         raise InputError([Fault("This kind of workbook is not read", file.name, fix="Save it as .xlsx or CSV.")])

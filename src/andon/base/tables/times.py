@@ -1,7 +1,8 @@
 """Dates and times as people write them."""
 
+import re
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 import numpy as np
@@ -16,7 +17,8 @@ _FIRST = datetime(FIRST_YEAR, 1, 1, tzinfo=UTC).timestamp()
 _LAST = datetime(LAST_YEAR + 1, 1, 1, tzinfo=UTC).timestamp()
 _SERIAL_OF_EPOCH = 25_569
 
-_ISO_BY_LENGTH = {10: "%Y-%m-%d", 16: "%Y-%m-%dT%H:%M", 19: "%Y-%m-%dT%H:%M:%S", 25: "%Y-%m-%dT%H:%M:%S%:z"}
+_ZONE = r"Z|[+-][01]\d:?[0-5]\d"
+_ISO = re.compile(rf"\d{{4}}-\d\d-\d\d((?P<mark>[T ])\d\d:\d\d(?P<seconds>:\d\d(\.\d+)?)?(?P<zone>{_ZONE})?)?")
 _MONTH_NAMES = (
     "jan january januar janvier janv enero ene gennaio gen januari",
     "feb february februar février févr febrero febbraio februari",
@@ -86,20 +88,27 @@ def spell_dates(texts: pl.Series) -> Dates:
 
 def _all_iso(texts: pl.Series) -> Dates | None:
     """The quick way, for a column that has one ISO form throughout."""
-    first = texts.drop_nulls().first()
-    if not isinstance(first, str) or len(first) not in _ISO_BY_LENGTH or first[4] != "-":
+    if not (iso := _ISO.fullmatch(str(texts.drop_nulls().first()))):
         return None
-    form = _ISO_BY_LENGTH[len(first)].replace("T", " " if first[10:11] == " " else "T")
-    parsed = texts.str.to_datetime(form, time_unit="ms", strict=False, cache=False)
+    form = "%Y-%m-%d" + (f"{iso['mark']}%H:%M" if iso["mark"] else "") + (":%S" if iso["seconds"] else "")
+    faces, offset = texts, np.broadcast_to(np.nan, len(texts))
+    if iso["zone"]:
+        faces, zones = texts.str.head(-len(iso["zone"])), texts.str.tail(len(iso["zone"]))
+        offset = zones.replace_strict(_offsets(zones), default=None, return_dtype=pl.Float64).to_numpy()
+        if np.isnan(offset).sum() != texts.null_count():
+            return None
+    # Many programs leave out a fraction of a second that is zero.
+    fraction = "%.f" if iso["seconds"] and (faces.str.len_bytes() > len("2026-01-31T15:30:00")).any() else ""
+    parsed = faces.str.to_datetime(form + fraction, time_unit="us", strict=False, cache=False)
     if parsed.null_count() != texts.null_count():
         return None
-    wall = parsed.to_physical().to_numpy() / 1000
-    return Dates(
-        wall,
-        wall,
-        np.broadcast_to(0.0 if len(first) == 25 else np.nan, len(wall)),
-        np.full(len(wall), len(first) == 10),
-    )
+    wall = parsed.to_physical().to_numpy() / 1e6
+    return Dates(wall, wall, offset, np.full(len(wall), not iso["mark"]))
+
+
+def _offsets(zones: pl.Series) -> dict[str, float]:
+    sound = [zone for zone in zones.drop_nulls().unique().to_list() if re.fullmatch(_ZONE, zone)]
+    return {zone: (datetime.strptime(zone, "%z").utcoffset() or timedelta()).total_seconds() for zone in sound}
 
 
 def _any_spelling(texts: pl.Series) -> Dates:

@@ -50,6 +50,7 @@ class TypedTable:
     notes: tuple[Message, ...] = ()
     faults: tuple[Fault, ...] = ()  # each of these is in a row that is marked faulty
     fatal: tuple[Fault, ...] = ()  # these spoil the whole table
+    shown: Mapping[str, str] = field(default_factory=dict)  # the `Conventions` that its own cells settle
 
 
 @cache
@@ -101,6 +102,7 @@ class _Typist:
         self._found = FaultList(self._cells, {text.file: text.headers})
         self._texts = {name: self._cells[name] for name in text.cells.columns if name in table.by_name}
         self._typed: dict[str, pl.Series] = {}
+        self._shown: dict[str, str | None] = {}
 
     def run(self) -> TypedTable:
         for column in self._given(Kind.WORD):
@@ -123,7 +125,8 @@ class _Typist:
         origin = {FILE: self._cells[FILE], ROW: self._cells[ROW], FAULTY: pl.Series(found.faulty | bool(absent))}
         frame = completed(self._table, self._typed | origin, len(self._cells))
         faults = (*shifted[: limits.FAULTS_OF_A_KIND], *found.faults)
-        return TypedTable(frame, {text.file: dict(text.headers)}, text.notes, faults, fatal)
+        shown = {name: value for name, value in self._shown.items() if value}
+        return TypedTable(frame, {text.file: dict(text.headers)}, text.notes, faults, fatal, shown)
 
     def _given(self, *kinds: Kind) -> list[Column]:
         return [
@@ -191,7 +194,7 @@ class _Typist:
                 self._check_number(column, texts[column], values[column], None)
             return
         spelled = {column: spell_numbers(self._texts[column.name]) for column in columns}
-        in_file = _only(mark for numbers in spelled.values() for mark in numbers.marks)
+        in_file = self._shown["decimal_mark"] = _only(mark for numbers in spelled.values() for mark in numbers.marks)
         for column, numbers in spelled.items():
             mark = _only(numbers.marks) or setting or (None if numbers.marks else in_file)
             if not mark and usual and not _flags(self._texts[column.name].str.contains(",")).any():
@@ -252,7 +255,7 @@ class _Typist:
 
     def _times(self, columns: list[Column]) -> None:
         spelled = {column: spell_dates(self._texts[column.name]) for column in columns}
-        in_file = _only(order for dates in spelled.values() for order in dates.orders)
+        in_file = self._shown["date_order"] = _only(order for dates in spelled.values() for order in dates.orders)
         for column, dates in spelled.items():
             name, add = column.name, self._found.add
             order = _only(dates.orders) or self._conventions.date_order or in_file

@@ -6,12 +6,13 @@ from andon.base.columns import Floats, Ints
 from andon.base.errors import Fault
 from andon.base.messages import Message
 from andon.base.tables.headers import some
+from andon.base.tables.settings import is_currency_code
 from andon.base.tables.specs import FILE, ROW, nearest
 from andon.desks.supply.plant import messages
 from andon.desks.supply.plant.model import NONE
 from andon.desks.supply.plant.register import Register, spell_alike
 from andon.desks.supply.plant.rows import Rows
-from andon.desks.supply.plant.settings import Settings, is_currency_code
+from andon.desks.supply.plant.settings import Settings
 from andon.desks.supply.plant.specs import TABLES
 from andon.desks.supply.plant.tables import PlantTables
 

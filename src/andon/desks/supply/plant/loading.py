@@ -8,11 +8,12 @@ from andon.base.errors import Fault, InputError
 from andon.base.progress import Progress, unwatched
 from andon.base.tables.finding import find_tables
 from andon.base.tables.headers import TextTable
+from andon.base.tables.settings import type_settings
 from andon.base.tables.sheets import Sheets, read_sheets
 from andon.base.tables.typed import type_table
 from andon.desks.supply.plant.building import LoadedPlant, build_plant
 from andon.desks.supply.plant.layouts.exports import read_exports
-from andon.desks.supply.plant.settings import settings_of, type_settings
+from andon.desks.supply.plant.settings import SETTING_VALUES, settings_of
 from andon.desks.supply.plant.specs import HELP_SHEET, TABLES
 from andon.desks.supply.plant.tables import PlantTables
 
@@ -85,9 +86,9 @@ def type_tables(
     by_table = {name: own for name in TABLES if (own := [part for part in parts if part.table == name])}
     settings, tables = (stored or PlantTables()).settings, {}
     if "settings" in by_table:
-        tables["settings"] = type_settings(by_table.pop("settings"), defaults or {})
+        tables["settings"] = type_settings(SETTING_VALUES, by_table.pop("settings"), defaults or {})
     elif defaults and not defaults.keys() <= settings.stated.keys():
-        tables["settings"] = type_settings([], {**defaults, **settings.stated})
+        tables["settings"] = type_settings(SETTING_VALUES, [], {**defaults, **settings.stated})
     conventions = (settings_of(tables["settings"].frame) if tables else settings).conventions
     for done, (name, own) in enumerate(by_table.items()):
         progress(f"Checking {name}", done, len(by_table))

@@ -52,7 +52,6 @@ OLD_ZONE = Phrase(
 UNAPPROVED_SUBCONTRACTORS = Phrase(
     "supply.read.unapproved_subcontractors", "Routings send work to suppliers that are not approved: {suppliers}."
 )
-IGNORED_SETTINGS = Phrase("supply.read.ignored_settings", "Ignored in settings: {names}.")
 STRAY_ITEMS = Phrase(
     "supply.read.stray_items",
     "{count} items of {table} are in no other table, so check their spelling: {items}.",

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from andon.base.tables.settings import SETTINGS
 from andon.base.tables.specs import Column, Kind, Table
 from andon.desks.supply.plant import spellings
 
@@ -50,15 +51,6 @@ _PACK = _count(
     least=1e-6,
 )
 
-SETTINGS = Table(
-    "settings",
-    "One row for each setting.",
-    (
-        _id("setting", help="The setting's name.", synonyms="key, name, parameter, option", required=True),
-        _text("value", help="Its value."),
-    ),
-    "setting, config, configuration, parameters",
-)
 RATES = Table(
     "rates",
     "Exchange rates for the other currencies that the tables use.",
