@@ -20,7 +20,10 @@ STATE = "state"  # the label is the state and its reason; the value is the end, 
 ACTION = "action"  # the label is what was done and the source's id for it; the value is its cost in minor units
 GOOD, SCRAP = "good", "scrap"  # made in the period that ends at the row's time
 COUNTER, SCRAP_COUNTER = "counter", "scrap_counter"
-PRODUCTION = (STATE, ACTION, GOOD, SCRAP, COUNTER, SCRAP_COUNTER)  # any other channel is telemetry
+IDEAL_CYCLE = "ideal_cycle_seconds"  # of the pieces counted at that time, where it differs by product
+HEARD = "heard"  # the machine's state was confirmed
+# Any other channel is telemetry.
+PRODUCTION = (STATE, ACTION, GOOD, SCRAP, COUNTER, SCRAP_COUNTER, IDEAL_CYCLE, HEARD)
 PLANT = ""  # stands in for the machine where a reading is the whole plant's
 NO_LABEL: Label = ("", "")
 
@@ -83,7 +86,7 @@ class Channel:
 
     def tidied(self) -> Self:
         """The same rows in order, without repeats."""
-        ordered = self.take(self._order()) if not self._is_ordered() else self
+        ordered = self.take(self.order()) if not self._is_ordered() else self
         tied = ordered.same_instant()
         if not tied.any():
             return ordered
@@ -125,7 +128,8 @@ class Channel:
         machine, time = self.machine, self.time
         return bool(((machine[1:] > machine[:-1]) | ((machine[1:] == machine[:-1]) & (time[1:] >= time[:-1]))).all())
 
-    def _order(self) -> Ints:
+    def order(self) -> Ints:
+        """By machine and time, and otherwise as given."""
         # A stable sort is quickest on short codes, and on times that are nearly in order, as logs are.
         order = np.argsort(self.machine.astype(np.min_scalar_type(len(self.machines))), kind="stable")
         for rows in np.split(order, np.cumsum(np.bincount(self.machine))[:-1]):
@@ -152,34 +156,46 @@ def joined(parts: Sequence[Channel]) -> Channel:
 
 
 def merged(*parts: Events) -> dict[str, Channel]:
+    """A later part's rows replace an earlier one's for the same machine and time, except that actions add up."""
     by_name: dict[str, list[Channel]] = defaultdict(list)
     for events in parts:
         for name, channel in events.items():
             by_name[name].append(channel)
-    return {name: each[0] if len(each) == 1 else joined(each).tidied() for name, each in by_name.items()}
+    return {name: joined(each).tidied() if name == ACTION else _latest(each) for name, each in by_name.items()}
+
+
+def _latest(parts: Sequence[Channel]) -> Channel:
+    if len(parts) == 1:
+        return parts[0]
+    every = joined(parts)
+    order = every.order()
+    every = every.take(order)
+    tied = every.same_instant()
+    if not tied.any():
+        return every
+    part = np.cumsum([len(each) for each in parts]).searchsorted(order, "right")
+    last_of_instant = np.flatnonzero(~np.roll(tied, -1))
+    return every.take(part == part[last_of_instant][np.cumsum(~tied) - 1]).tidied()
 
 
 class Recorder:
-    """Collects records one at a time, in any order."""
+    """Collects records one at a time. Of two for the same machine, channel and instant, the second holds."""
 
     def __init__(self) -> None:
-        self._rows: dict[str, list[tuple[str, float, float, Label]]] = defaultdict(list)
+        self._rows: dict[str, dict[object, tuple[str, float, float, Label]]] = defaultdict(dict)
 
-    def __len__(self) -> int:
-        return sum(map(len, self._rows.values()))
-
-    def state(self, machine: str, time: float, state: State, reason: str = "", end: float = np.nan) -> None:
-        self._rows[STATE].append((machine, time, end, (state.word, reason)))
+    def state(self, machine: str, time: float, state: State, reason: str = "", end: float | None = None) -> None:
+        self._rows[STATE][machine, time, end] = machine, time, np.nan if end is None else end, (state.word, reason)
 
     def reading(self, machine: str, time: float, channel: str, value: float) -> None:
         """A count, a counter's reading or telemetry."""
-        self._rows[channel].append((machine, time, value, NO_LABEL))
+        self._rows[channel][machine, time] = machine, time, value, NO_LABEL
 
     def action(self, machine: str, time: float, kind: str, id: str = "", cost_minor: float = np.nan) -> None:
-        self._rows[ACTION].append((machine, time, cost_minor, (kind, id)))
+        self._rows[ACTION][machine, time, kind, id] = machine, time, cost_minor, (kind, id)
 
     def events(self) -> dict[str, Channel]:
-        return {name: Channel.of_rows(rows) for name, rows in self._rows.items()}
+        return {name: Channel.of_rows(list(rows.values())) for name, rows in self._rows.items()}
 
 
 def _coded(values: Sequence[Name]) -> tuple[tuple[Name, ...], Codes]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from andon.base.columns import Flags
+from andon.base.columns import Flags, Floats
 from andon.base.errors import NotFoundError
 from andon.base.messages import Message
 from andon.base.working_time import DAY
@@ -19,6 +19,8 @@ from andon.desks.fleet.logs.events import (
     ACTION,
     COUNTER,
     GOOD,
+    HEARD,
+    IDEAL_CYCLE,
     NO_SERIES,
     PRODUCTION,
     SCRAP,
@@ -51,6 +53,7 @@ class Floor:
     now: float
     notes: tuple[Message, ...] = ()  # what was assumed or inferred
     simulated: bool = False
+    since: float = -np.inf  # earlier records may be missing, so a shift that began earlier is left out
     _calendars: dict[frozenset[str], Shifts] = field(default_factory=dict)  # shared with earlier cuts
 
     def until(self, instant: float) -> "Floor":
@@ -82,6 +85,12 @@ class Floor:
         return latest if np.isfinite(latest) else None
 
     @property
+    def end_of_shifts(self) -> float:
+        """When the last of the shifts in progress ends. With none, now."""
+        calendars = {self.shifts(machine) for machine in self.machines}
+        return max([self.now, *(float(each.end[: each.latest(self.now) + 1].max(initial=0)) for each in calendars)])
+
+    @property
     def telemetry_names(self) -> list[str]:
         return sorted(self.events.keys() - PRODUCTION)
 
@@ -109,7 +118,7 @@ class Floor:
         own = self.machines[machine]
         names = frozenset(self._singled_out.intersection((own.id, own.line, own.calendar)))
         if names not in self._calendars:
-            self._calendars[names] = shifts_between(self.layout, names, *self._span)
+            self._calendars[names] = shifts_between(self.layout, names, *self._span).since(self.since)
         return self._calendars[names]
 
     def local(self, instant: float) -> datetime:
@@ -143,11 +152,19 @@ class MachineLog:
 
     @property
     def has_states(self) -> bool:
-        return len(self._series[STATE]) > 0 or self._rules.stops_only
+        return len(self._series[STATE]) > 0 or bool(self._rules.stops_only)
 
     @property
     def counts(self) -> Counts:
         return self._counted[0]
+
+    @cached_property
+    def ideal_cycles(self) -> Floats:
+        """The ideal cycle of each of `counts`, in seconds. NaN where it is not known."""
+        cycles, own = np.full(len(self.counts), self.machine.ideal_cycle_seconds or np.nan), self._series[IDEAL_CYCLE]
+        _, rows, given = np.intersect1d(self.counts.time, own.time, return_indices=True)
+        cycles[rows] = own.value[given]
+        return cycles
 
     @cached_property
     def spells(self) -> Spells:
@@ -176,7 +193,7 @@ class MachineLog:
         """For each shift, whether any record falls in it. A state that is only carried into it is none."""
         records, shifts = self._series[STATE], self.shifts
         heard = np.zeros(len(shifts), bool)
-        counted = shifts.holding(self.counts.time)
+        counted = shifts.holding(np.concatenate([self.counts.time, self._series[HEARD].time]))
         heard[counted[counted >= 0]] = True
         if len(records):
             known = records.take(self._channels[STATE].states[records.label] != State.UNKNOWN)
@@ -195,6 +212,8 @@ class MachineLog:
 
     @cached_property
     def doubts(self) -> list[Doubt]:
+        if not self.has_states:
+            return self._counted[1]
         stuck = silences.stuck_counter(self.spells, self.counts, self.shifts, self.machine.ideal_cycle_seconds)
         silent = silences.silences(self.spells, self._silent, self.shifts, self.now)
         return sorted([*self._counted[1], *stuck, *silent], key=lambda doubt: doubt.start)
@@ -206,5 +225,7 @@ class MachineLog:
 
     @cached_property
     def _silent(self) -> Spans:
-        records = self._series[STATE]
-        return silences.silent_spans(records, self.counts, self.shifts, self.now, self._rules.silence_seconds)
+        records, confirmed = self._series[STATE], self._series[HEARD].time
+        return silences.silent_spans(
+            records, self.counts, confirmed, self.shifts, self.now, self._rules.silence_seconds
+        )

@@ -51,7 +51,7 @@ class Period:
 class Rules:
     micro_stop_seconds: float = 120
     silence_seconds: float | None = None  # None: judged by how often each machine reports
-    stops_only: bool = False  # the states list stops alone, and the time between them is running
+    stops_only: bool | None = None  # the states list stops alone, and the rest is running. None: none were read
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +66,9 @@ class Layout:
     overtime: tuple[Period, ...] = ()
     rules: Rules = Rules()
     line_targets: Mapping[str, float] = field(default_factory=dict)  # else the sum of its outputs' targets
+    state_words: Mapping[str, str] = field(default_factory=dict)  # the user's word, and the state's
+    settings: Mapping[str, str] = field(default_factory=dict)  # as the settings table states them
+    output_inferred: bool = False  # worked out from a reported rate, not counted
 
     @property
     def zone(self) -> ZoneInfo:

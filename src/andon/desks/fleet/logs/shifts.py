@@ -55,6 +55,10 @@ class Shifts:
         """The last shift that began before the instant, which may have ended. -1 if there is none."""
         return int(self.start.searchsorted(instant, "left")) - 1
 
+    def since(self, instant: float) -> "Shifts":
+        rows = self.start >= instant
+        return Shifts(self.name[rows], self.start[rows], self.end[rows], self.opens, self.closes)
+
     @cached_property
     def _readings(self) -> tuple[Floats, Floats]:
         if not len(self.opens):

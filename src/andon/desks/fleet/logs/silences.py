@@ -15,9 +15,11 @@ _MISSED_REPORTS = 3
 _MISSED_CYCLES = 10
 
 
-def silent_spans(states: Series, counts: Counts, shifts: Shifts, now: float, limit_seconds: float | None) -> Spans:
+def silent_spans(
+    states: Series, counts: Counts, confirmed: Floats, shifts: Shifts, now: float, limit_seconds: float | None
+) -> Spans:
     """Where running cannot be believed. A machine that reports only changes is believed to the end of a shift."""
-    heard = np.unique(np.concatenate([states.time, counts.time]))
+    heard = np.unique(np.concatenate([states.time, counts.time, confirmed]))
     if not len(heard) or not len(shifts):
         return Spans(np.empty(0), np.empty(0))
     following = np.append(heard[1:], np.inf)

@@ -20,7 +20,9 @@ class Tallies(Columns):
     micro_stops: Floats
     good: Floats
     scrap: Floats
-    ideal_cycle_seconds: Floats  # NaN where it is not known, or nothing is ever counted
+    # The time that the pieces take at the ideal cycle. NaN where that is not known, or nothing is ever counted.
+    ideal_good_seconds: Floats
+    ideal_scrap_seconds: Floats
 
     @property
     def planned_seconds(self) -> Floats:
@@ -57,7 +59,8 @@ def tallies(log: MachineLog, shifts: Flags | None = None) -> Tallies:
     state = np.where(micro, State.RUNNING, spells.state[spell])
     begins = micro & ~np.roll(micro, 1) & (seconds > 0)
     counted, size = calendar.holding(counts.time) + 1, max(len(calendar), 1)
-    ideal = log.machine.ideal_cycle_seconds if log.is_counted else None
+    rated = log.is_counted and (log.machine.ideal_cycle_seconds is not None or np.isfinite(log.ideal_cycles).any())
+    ideal = (np.where(made > 0, made * log.ideal_cycles, 0) for made in (counts.good, counts.scrap))
     every = Tallies(
         calendar.start,
         np.bincount(shift * len(State) + state, seconds, size * len(State)).reshape(size, -1).astype(float),
@@ -65,7 +68,7 @@ def tallies(log: MachineLog, shifts: Flags | None = None) -> Tallies:
         np.bincount(shift, begins, size).astype(float),
         np.bincount(counted, counts.good, size + 1)[1:].astype(float),
         np.bincount(counted, counts.scrap, size + 1)[1:].astype(float),
-        np.full(size, ideal or np.nan),
+        *(np.bincount(counted, each, size + 1)[1:] + (0.0 if rated else np.nan) for each in ideal),
     )
     return every.take(np.flatnonzero(log.has_data if shifts is None else shifts))
 
@@ -94,12 +97,12 @@ def _has_states(rows: Tallies) -> Flags:
 
 def _terms(rows: Tallies) -> Floats:
     planned, running = rows.planned_seconds, rows.seconds[:, State.RUNNING]
-    timed, rated = _has_states(rows), ~np.isnan(rows.ideal_cycle_seconds)
-    ideal = np.nan_to_num(rows.ideal_cycle_seconds)
+    timed, rated = _has_states(rows), ~np.isnan(rows.ideal_good_seconds + rows.ideal_scrap_seconds)
+    ideal_good, ideal_scrap = (np.where(rated, each, 0) for each in (rows.ideal_good_seconds, rows.ideal_scrap_seconds))
     return np.column_stack(
         [
-            *(planned * timed, ideal * (rows.good + rows.scrap) * timed, running * rated),
-            *(ideal * rows.good, planned * rated, rows.good, rows.scrap, planned, running),
+            *(planned * timed, (ideal_good + ideal_scrap) * timed, running * rated),
+            *(ideal_good, planned * rated, rows.good, rows.scrap, planned, running),
             *(rows.seconds[:, State.DOWN], rows.seconds[:, State.UNKNOWN], rows.micro_stop_seconds, rows.micro_stops),
         ]
     )

@@ -1,0 +1,229 @@
+"""The fleet API's snapshots and events as records. A server with no events gives only what its rates imply."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from andon.base.tables.words import WEEK, read_clock, read_days
+from andon.base.working_time import HOUR
+from andon.desks.fleet.logs import messages
+from andon.desks.fleet.logs.events import GOOD, PLANT, SCRAP, Events, Recorder, State, merged
+from andon.desks.fleet.logs.floor import Floor
+from andon.desks.fleet.logs.layout import Layout, Machine, Weekly
+from andon.desks.fleet.logs.shifts import shifts_between
+from andon.desks.fleet.logs.state_words import state_words, word_key
+
+Json = Mapping[str, Any]
+
+INTAKE_QUEUE = "intake_queue"
+_TELEMETRY = (
+    *("health", "temperature_c", "vibration_mms", "runtime_hours", "hours_since_service"),
+    *("buffer", "speed_factor", "extra_operator"),
+)
+_REPORTED = ("availability", "performance", "quality", "oee", "throughput_per_hour", "downtime_minutes")
+_TELEMETRY_SECONDS = 60
+_LONGEST_GAP_SECONDS = HOUR / 4  # between two readings, for the state to be taken as unchanged in between
+_SHIFT_HOURS = 8
+_ASSUMED_SHIFTS = tuple(
+    Weekly(name, tuple(range(7)), hour * HOUR, (hour + _SHIFT_HOURS) % 24 * HOUR)
+    for name, hour in (("early", 6), ("late", 14), ("night", 22))
+)
+_WORDS = state_words({})
+
+
+class Reading(NamedTuple):
+    events: Events
+    layout: Layout
+    now: float
+    cursor: Json  # to be given back with the next snapshot
+
+
+def has_events(snapshot: Json) -> bool:
+    return "latest_seq" in snapshot and "time" in snapshot
+
+
+def is_simulated(snapshot: Json) -> bool:
+    return snapshot.get("simulated") is True or snapshot.get("simulator") == "andon"
+
+
+def seq_reached(snapshot: Json, cursor: Json) -> int:
+    """The server's numbers start again with each run."""
+    same_run = cursor.get("run_id") == snapshot.get("run_id") and cursor.get("seq", 0) <= snapshot["latest_seq"]
+    return int(cursor.get("seq", 0)) if same_run else 0
+
+
+def interpret(snapshot: Json, events: Sequence[Json], cursor: Json, at: float, tables: Layout) -> Reading:
+    """`at` is the time of asking, for a server with no clock. `tables` is what the user has said of the fleet."""
+    recorder, layout = Recorder(), _layout(snapshot)
+    read = _with_events if has_events(snapshot) else _without_events
+    now, changed, reached = read(recorder, snapshot, events, cursor, at, tables if tables.shifts else layout)
+    sampled = cursor.get("sampled", -math.inf)
+    if changed or not 0 < now - sampled < _TELEMETRY_SECONDS:
+        _telemetry(recorder, snapshot, sampled := now)
+    return Reading(recorder.events(), layout, now, {**reached, "sampled": sampled, "time": now})
+
+
+@dataclass
+class FleetApiLog:
+    """A floor built in memory from one snapshot after another. A shallow copy forks it."""
+
+    since: int = 0  # the number of the last event that it has
+    _last: Reading = field(default_factory=lambda: Reading({}, Layout(), 0, {}))
+    _simulated: bool = False
+
+    def add(self, snapshot: Json, events: Sequence[Json] = (), at: float | None = None) -> None:
+        read = interpret(snapshot, events, self._last.cursor, at or self._last.now, Layout())
+        self._last = read._replace(events=merged(self._last.events, read.events))
+        self.since, self._simulated = read.cursor.get("seq", 0), is_simulated(snapshot)
+
+    def floor(self) -> Floor:
+        events, layout, now, _ = self._last
+        return Floor(layout, events, now, (messages.OUTPUT_INFERRED(),) * layout.output_inferred, self._simulated)
+
+
+def _with_events(
+    recorder: Recorder, snapshot: Json, events: Sequence[Json], cursor: Json, at: float, calendar: Layout
+) -> tuple[float, bool, Json]:
+    now, since, latest = _instant(snapshot["time"]), seq_reached(snapshot, cursor), int(snapshot["latest_seq"])
+    events = [event for event in events if since < event["seq"] <= latest]
+    if not since or len(events) < latest - since:
+        # Events were missed, so nothing is known from the last reading until each machine's next state.
+        for machine in snapshot["machines"]:
+            if cursor.get("time", math.inf) < now:
+                recorder.state(str(machine["id"]), math.nextafter(cursor["time"], math.inf), State.UNKNOWN)
+            began = _instant(machine["status_since"]) if machine.get("status_since") else now
+            recorder.state(str(machine["id"]), began, *_state(machine, snapshot))
+    for event in events:
+        kind, machine, time = event["event_type"], str(event.get("machine") or ""), _instant(event["time"])
+        if kind == "count":
+            recorder.reading(machine, time, GOOD, float(event["good"]))
+            recorder.reading(machine, time, SCRAP, float(event.get("scrap") or 0))
+            _numbers(recorder, machine, time, event, ("health",))
+        elif kind == "state":
+            recorder.state(machine, time, _known(event["state"]), str(event.get("reason") or ""))
+        elif kind == "action":
+            cost = _number(event, "cost_minor")
+            subject = machine or str(event.get("line") or PLANT)
+            recorder.action(subject, time, str(event["action"]), str(event["event_id"]), _or(cost, math.nan))
+    acted = any(event["event_type"] == "action" for event in events)
+    return now, acted, {"run_id": snapshot.get("run_id"), "seq": latest}
+
+
+def _without_events(
+    recorder: Recorder, snapshot: Json, events: Sequence[Json], cursor: Json, at: float, calendar: Layout
+) -> tuple[float, bool, Json]:
+    # Its rates are per hour of its own clock, which may run faster than ours.
+    minute, before = _number(snapshot, "simulation_minute"), cursor.get("time", -math.inf)
+    goes_on = minute is not None and minute >= _or(cursor.get("minute"), math.inf)
+    now = before + 60 * (minute - cursor["minute"]) if goes_on else max(at, before)
+    shifts = shifts_between(calendar, (), now, now)
+    began = float(shifts.start[index]) if (index := shifts.latest(now)) >= 0 else now
+    watched = now - before <= _LONGEST_GAP_SECONDS
+    hours = (now - before if watched else float(shifts.clock(now) - shifts.clock(max(before, began)))) / HOUR
+    seen, changed = {}, False
+    for machine in snapshot["machines"]:
+        name, (state, reason) = str(machine["id"]), _state(machine, snapshot)
+        rate, worn = max(_or(_number(machine, "throughput_per_hour"), 0), 0), _number(machine, "hours_since_service")
+        seen[name] = {"state": [state.word, reason], "rate": rate, "worn": worn}
+        last = cursor.get("machines", {}).get(name)
+        if last and not watched:
+            recorder.state(name, math.nextafter(before, math.inf), State.UNKNOWN)
+        if not (last and watched and last["state"] == seen[name]["state"]):
+            recorder.state(name, now, state, reason)
+            changed = True
+        if last and worn is not None and worn < _or(last["worn"], 0):
+            recorder.action(name, now, "service")
+            changed = True
+        if hours > 0:
+            usual = _or(_number(machine, "target_per_hour"), 0) * _or(_number(machine, "oee"), 0)
+            good = hours * (last["rate"] if last and watched else rate or usual)
+            defects = min(max(_or(_number(machine, "defect_rate"), 0), 0), 99)
+            recorder.reading(name, now, GOOD, good)
+            recorder.reading(name, now, SCRAP, good * defects / (100 - defects))
+    return now, changed, {"minute": minute, "machines": seen}
+
+
+def _telemetry(recorder: Recorder, snapshot: Json, now: float) -> None:
+    names = _TELEMETRY if has_events(snapshot) else _TELEMETRY + _REPORTED
+    for machine in snapshot["machines"]:
+        _numbers(recorder, str(machine["id"]), now, machine, names)
+    intakes = {PLANT: snapshot.get("intake")} | {line["id"]: line.get("intake") for line in snapshot.get("lines", ())}
+    for subject, intake in intakes.items():
+        if (queue := _number(intake or {}, "queue_len")) is not None:
+            recorder.reading(str(subject), now, INTAKE_QUEUE, queue)
+
+
+def _state(machine: Json, snapshot: Json) -> tuple[State, str]:
+    reason = str(machine.get("status_reason") or "")
+    if machine.get("state"):
+        return _known(machine["state"]), reason
+    state, no_intake = _known(machine.get("status")), _number(snapshot.get("intake") or {}, "queue_len") == 0
+    starved = reason in ("material_starvation", "awaiting_product") or (state is State.IDLE and no_intake)
+    return State.STARVED if starved else state, reason
+
+
+def _layout(snapshot: Json) -> Layout:
+    shifts = tuple(map(_shift, snapshot.get("shifts", ())))
+    targets = {str(line["id"]): _number(line, "target_per_shift") for line in snapshot.get("lines", ())}
+    layout = Layout(
+        str(snapshot.get("timezone") or "UTC"),
+        str(snapshot.get("plant") or ""),
+        str(snapshot.get("currency") or ""),
+        tuple(map(_machine, snapshot["machines"])),
+        shifts or _ASSUMED_SHIFTS,
+        line_targets={line: target for line, target in targets.items() if target is not None},
+        output_inferred=not has_events(snapshot),
+    )
+    return replace(layout, timezone=layout.zone.key)
+
+
+def _machine(given: Json) -> Machine:
+    hourly, stage = _number(given, "target_per_hour"), _number(given, "stage")
+    return Machine(
+        str(given["id"]),
+        str(given.get("line") or given.get("cell") or ""),
+        _number(given, "ideal_cycle_seconds") or (HOUR / hourly if hourly else None),
+        _or(_number(given, "target_per_shift"), hourly and _SHIFT_HOURS * hourly),
+        None if stage is None else int(stage),
+        work_center=str(given.get("work_center") or ""),
+        type=str(given.get("type") or ""),
+    )
+
+
+def _shift(given: Json) -> Weekly:
+    days, start, end = read_days(given["days"]), read_clock(given["start"]), read_clock(given["end"])
+    if days is None or start is None or end is None:
+        raise ValueError(f"the shift {given['shift']!r} has no days or times")
+    return Weekly(str(given["shift"]), tuple(map(WEEK.index, days.split())), start, end)
+
+
+def _numbers(recorder: Recorder, machine: str, time: float, given: Json, names: Sequence[str]) -> None:
+    for name in names:
+        if (value := _number(given, name)) is not None:
+            recorder.reading(machine, time, name, value)
+
+
+def _number(given: Json, name: str) -> float | None:
+    """What is missing stays missing, and never becomes zero."""
+    value = given.get(name)
+    return float(value) if isinstance(value, int | float) and math.isfinite(value) else None
+
+
+def _or(value: Any, otherwise: Any) -> Any:
+    return otherwise if value is None else value
+
+
+@lru_cache(256)
+def _known(word: str | None) -> State:
+    return _WORDS.get(word_key(str(word)), State.UNKNOWN)
+
+
+@lru_cache(256)
+def _instant(text: str) -> float:
+    moment = datetime.fromisoformat(text)
+    if moment.tzinfo is None:
+        raise ValueError(f"the time {text!r} has no offset")
+    return moment.timestamp()

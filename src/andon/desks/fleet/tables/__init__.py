@@ -1,0 +1,1 @@
+"""The fleet's tables, as users give them, to a floor."""
