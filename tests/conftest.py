@@ -2,6 +2,8 @@
 
 import os
 import secrets
+import subprocess
+import sys
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 
@@ -12,6 +14,11 @@ from andon.faces.cli.command_line import AGENT_MARKS
 pytest.register_assert_rewrite("tests.supply.rules.judging")
 
 POSTGRES_URL = os.environ.get("ANDON_TEST_POSTGRES_URL")
+
+# No test finds or downloads the search model unless it asks for `search_model`.
+NO_HUB = {"HF_HUB_CACHE": os.devnull, "HF_HUB_OFFLINE": "1"}
+os.environ.update(NO_HUB)
+USERS_HOME = {name: os.environ[name] for name in ("HOME", "XDG_CACHE_HOME") if name in os.environ}
 
 
 class Clock:
@@ -78,3 +85,28 @@ def connected(url):
 
     with psycopg.connect(url.replace("+psycopg", ""), autocommit=True) as connection:
         yield connection
+
+
+@pytest.fixture
+def search_model(hub_cache, monkeypatch):
+    """The default model is on this machine, for this process and for those that inherit its environment."""
+    monkeypatch.setenv("HF_HUB_CACHE", hub_cache)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", hub_cache)
+    return hub_cache
+
+
+@pytest.fixture(scope="session")
+def hub_cache():
+    code = """if True:
+        from pathlib import Path
+        from huggingface_hub.constants import HF_HUB_CACHE
+        from andon.base.matching.models import ready_models
+        from andon.base.settings import Settings
+        assert ready_models(Settings(None, 1, {}), Path(), warn=exit).english
+        print(HF_HUB_CACHE)
+    """
+    env = {name: value for name, value in os.environ.items() if name not in NO_HUB} | USERS_HOME
+    done = subprocess.run([sys.executable, "-c", code], env=env, capture_output=True, text=True)
+    if done.returncode:
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(done.stderr)
+    return done.stdout.strip()

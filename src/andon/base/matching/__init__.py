@@ -1,0 +1,1 @@
+"""Which entry of a catalog fits a request, if any. Everything runs on this machine."""

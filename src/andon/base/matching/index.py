@@ -1,0 +1,161 @@
+"""Ranks a catalog's entries for a request, and judges whether the best one fits."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from andon.base.matching.bert import Floats
+from andon.base.matching.entries import sentences
+from andon.base.matching.lexical import Lexicon
+from andon.base.matching.probes import PROBES
+from andon.base.matching.semantic import Meanings
+
+_SHORTLIST = 48
+_MOST_CHARACTERS = 20_000  # of a longer request, the start and the end are read
+_MOST_SENTENCES = 8
+_ENGLISH_SHARE = 0.7  # of a request's words
+
+# What a point of BM25 is worth beside a cosine. Words tell more where entries have more of them.
+_WORD_WORTH, _WORD_WORTH_IN_DEPTH = 0.004, 0.009
+_SENTENCE_SHARE = 0.75  # of a long request's score; the rest is that of the whole text
+_IDLE_DISCOUNT = 0.5
+_ASIDE_DISCOUNT = 1.25
+_IDLE = 0.35
+_RIVALS = 4
+
+
+class Method(StrEnum):
+    LEXICAL = "lexical"
+    HYBRID = "hybrid"
+    MULTILINGUAL = "multilingual"
+
+
+class _Bars(NamedTuple):
+    """How far above chance the best entry must score."""
+
+    confident: float
+    in_depth: float  # added for an entry with a full body, which is near more requests
+    sure: float
+
+
+_BARS = {
+    Method.LEXICAL: _Bars(0.015, 0.05, 0.1),
+    Method.HYBRID: _Bars(0.05, 0.08, 0.4),
+    Method.MULTILINGUAL: _Bars(0.06, 0.03, 0.4),
+}
+# The shares of the English and the multilingual model. The first knows names and jargon in any language.
+_SHARES = {Method.LEXICAL: (), Method.HYBRID: (1.0,), Method.MULTILINGUAL: (0.25, 0.75)}
+
+
+class Match(NamedTuple):
+    id: str
+    score: float  # higher is better, and comparable only within one catalog
+
+
+class Found(NamedTuple):
+    matches: list[Match]  # best first
+    confident: bool  # the first is worth giving to someone who asked
+    sure: bool  # it is worth showing to someone who did not
+    method: Method
+
+
+class _Scored(NamedTuple):
+    rows: NDArray[np.intp]  # best first
+    scores: Floats
+    idleness: float
+    on_average: float
+
+
+class Index:
+    """Any number of threads may search it. `meanings` are the English model's and then the multilingual one's."""
+
+    def __init__(
+        self, ids: Sequence[str], lexicon: Lexicon, meanings: Sequence[Meanings], chance: Sequence[float] = ()
+    ) -> None:
+        self.ids, self._lexicon, self._meanings = ids, lexicon, meanings
+        self._worth = _WORD_WORTH + _WORD_WORTH_IN_DEPTH * lexicon.depths
+        methods = list(Method)[: len(meanings) + 1]
+        self.chance = dict(zip(methods, chance or map(self._chance, methods), strict=True))
+
+    def search(self, request: str, limit: int = 5, among: Sequence[int] | None = None) -> Found:
+        """`among` are the positions in `ids` to which the search is narrowed."""
+        if len(request) > _MOST_CHARACTERS:
+            request = f"{request[: _MOST_CHARACTERS // 2]}\n{request[-_MOST_CHARACTERS // 2 :]}"
+        method = self._method(request)
+        rows = np.arange(len(self.ids)) if among is None else np.asarray(among, np.intp)
+        if not len(rows) or not any(map(str.isalnum, request)):
+            return Found([], False, False, method)
+        texts = [request, *self._telling(sentences(request))]
+        words = np.array(
+            [self._lexicon.scores(text, mend=method is not Method.MULTILINGUAL) for text in texts[:1]]
+            + [self._lexicon.scores(text) for text in texts[1:]]
+        )
+        vectors = [each.encoder(texts) for each in self._meanings[: len(_SHARES[method])]]
+        scored = self._score(method, words, vectors, rows, max(limit, _SHORTLIST))
+        confident, sure = self._judge(method, scored)
+        if scored.idleness > _IDLE and not confident:
+            return Found([], False, False, method)
+        best = zip(scored.rows[:limit].tolist(), scored.scores[:limit].tolist(), strict=True)
+        return Found([Match(self.ids[row], score) for row, score in best if score > 0], confident, sure, method)
+
+    def _method(self, request: str) -> Method:
+        if len(self._meanings) > 1 and self._lexicon.share_in_english(request) < _ENGLISH_SHARE:
+            return Method.MULTILINGUAL
+        return Method.HYBRID if self._meanings else Method.LEXICAL
+
+    def _telling(self, found: list[str]) -> list[str]:
+        """A model takes a millisecond for each sentence, so it reads only those whose words say most."""
+        if len(found) <= _MOST_SENTENCES:
+            return found
+        return sorted(found, key=lambda text: -self._lexicon.scores(text).max())[:_MOST_SENTENCES]
+
+    def _score(
+        self, method: Method, words: Floats, vectors: Sequence[Floats], rows: NDArray[np.intp], shortlist: int
+    ) -> _Scored:
+        """`words` and each of `vectors` have a row for the request, and then one for each of its sentences."""
+        models = list(zip(_SHARES[method], self._meanings, vectors, strict=False))
+        words = words * (_WORD_WORTH if method is Method.MULTILINGUAL else self._worth)
+        idleness = models[-1][1].idleness(vectors[-1]) if models else np.zeros(len(words), np.float32)
+        if len(rows) > shortlist:
+            rough = words + sum(share * meanings.roughly(each) for share, meanings, each in models)
+            rows = np.sort(rows[np.argpartition(-_blended(rough, idleness)[rows], shortlist)[:shortlist]])
+        close = words[:, rows] + sum(share * meanings.closely(each, rows) for share, meanings, each in models)
+        scores = _blended(close, idleness)
+        order = np.argsort(-scores, kind="stable")
+        on_average = sum(share * meanings.on_average(each)[0] for share, meanings, each in models)
+        return _Scored(rows[order], scores[order], float(idleness[0]), float(on_average))
+
+    def _judge(self, method: Method, scored: _Scored) -> tuple[bool, bool]:
+        bars, chance = _BARS[method], self.chance[method]
+        best = float(scored.scores[0])
+        margin = best - _IDLE_DISCOUNT * scored.idleness - chance
+        confident = margin >= bars.confident + bars.in_depth * float(self._lexicon.depths[scored.rows[0]])
+        # A near miss scores well too, but seldom stands out from its rivals and from the catalog as a whole.
+        rivals = [*scored.scores[1 : _RIVALS + 1].tolist(), *[chance] * _RIVALS][:_RIVALS]
+        usual = scored.on_average * (1 - 1 / len(self.ids))
+        standing = margin + (best - sum(rivals) / _RIVALS - chance) / 2 - usual
+        self.last = margin, standing
+        return confident, confident and standing >= bars.sure
+
+    def _chance(self, method: Method) -> float:
+        """The score that a request for nothing in this catalog usually gets."""
+        if not self.ids:
+            return 0
+        rows, best = np.arange(len(self.ids)), []
+        for number, probe in enumerate(PROBES):
+            vectors = [each.probes[number : number + 1] for each in self._meanings[: len(_SHARES[method])]]
+            best.append(self._score(method, self._lexicon.scores(probe)[None], vectors, rows, _SHORTLIST).scores[0])
+        # Most probes share no word with a catalog, so by words alone their middle says nothing.
+        return float(np.quantile(best, 0.9 if method is Method.LEXICAL else 0.5))
+
+
+def _blended(scores: Floats, idleness: Floats) -> Floats:
+    """One score for each entry, from those of the whole request and of its sentences."""
+    whole: Floats = scores[0]
+    if len(scores) == 1:
+        return whole
+    best_sentence: Floats = (scores[1:] - _ASIDE_DISCOUNT * idleness[1:, None]).max(0)
+    return _SENTENCE_SHARE * best_sentence + (1 - _SENTENCE_SHARE) * whole
