@@ -5,7 +5,7 @@ PYTHON ?= $(shell for each in python3 python3.14 python3.13 python3.12 python3.1
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.lock
 
-.PHONY: help demo test lint format docs catalogs lock hermes check-wheel check-pins
+.PHONY: help demo test lint format docs catalogs lock hermes temporal check-wheel check-pins
 
 help: ## List these targets
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/make \1: \2/p' Makefile
@@ -39,6 +39,10 @@ lock: .venv/.python ## Bring requirements.lock in line with pyproject.toml; UPGR
 		--custom-compile-command "make lock" $(if $(UPGRADE),--upgrade) --output-file requirements.lock
 
 hermes: .venv/.hermes ## Install Hermes 0.19.0 (Python 3.11 to 3.13) beside Andon, so that the tests drive it too
+
+temporal: .venv/.python ## Install Temporal's development server with micromamba, so that the tests use it
+	command -v temporal || test -x .venv/temporal/bin/temporal || \
+		micromamba create --yes --quiet --prefix $(CURDIR)/.venv/temporal --channel conda-forge temporalio-cli
 
 check-pins: .venv/.python ## Check that Andon resolves against the pins of later Hermes releases
 	$(BIN)/python -m pip install --quiet uv

@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 
 from andon.base.messages import Phrase
 from andon.base.money import Money
+from andon.base.operations import Caller
 from andon.ledger import decisions, execution, proposals, signals
 from andon.ledger.connector import Done, Reach
 from andon.ledger.context import Context
@@ -54,6 +55,11 @@ def draft(number: int) -> Draft:
         risk=list(Risk)[number % 3],
         expires_at=datetime.now(UTC) + timedelta(days=7),
     )
+
+
+def bench_context(folder: Path, caller: Caller | None = None) -> Context:
+    desk = Desk(name="bench", kinds=lambda: [Letter()])
+    return Context(folder, caller, desks=[desk], connectors={"sink": lambda *_: Sink()})
 
 
 def report(name: str, calls: Sequence[Callable[[], object]]) -> None:
@@ -101,11 +107,7 @@ def main() -> None:
     parser.add_argument("--database-url", default="")
     arguments = parser.parse_args()
     os.environ["ANDON_DATABASE_URL"] = arguments.database_url
-    desk = Desk(name="bench", kinds=lambda: [Letter()])
-    with (
-        TemporaryDirectory() as folder,
-        Context(Path(folder), desks=[desk], connectors={"sink": lambda *_: Sink()}) as context,
-    ):
+    with TemporaryDirectory() as folder, bench_context(Path(folder)) as context:
         measure(context, arguments.rows)
 
 

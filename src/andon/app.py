@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from andon.base.deferred import Deferred
 from andon.base.operations import AnyOperation, Caller
 from andon.desks.fleet.desk import DESK as FLEET
 from andon.desks.roster.desk import DESK as ROSTER
@@ -14,6 +15,7 @@ from andon.desks.supply.stored.erp import ORDER_FILES, SIMULATED_ERP
 from andon.ledger.context import Connect, Context
 from andon.ledger.desk import Desk
 from andon.ledger.health import CHECKS as LEDGER_CHECKS
+from andon.ledger.health import Check
 from andon.ledger.operations import OPERATIONS as LEDGER_OPERATIONS
 from andon.simulators.fleet.operations import simulate
 
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
     from andon.base.models import Model
     from andon.base.settings import Settings
     from andon.ledger.connector import Connector
+    from andon.ledger.notices import Channel
 
 
 def _order_files(context: Context, sandbox: str) -> "Connector":
@@ -37,11 +40,21 @@ def _simulated_erp(context: Context, sandbox: str) -> "Connector":
 
 def _bridged(name: str) -> Connect:
     def connect(context: Context, sandbox: str) -> "Connector":
-        from andon.connectors.bridge import Closed
+        if sandbox:
+            from andon.simulators.outbox import SimulatedOutbox
 
-        return Closed()
+            return SimulatedOutbox(sandbox)
+        from andon.connectors.bridge import Bridge
+
+        return Bridge(context, name)
 
     return connect
+
+
+def _post_office(context: Context, sandbox: str) -> "Connector":
+    from andon.connectors.bridge import post_office
+
+    return post_office(context)
 
 
 def _sample_plant(context: Context) -> None:
@@ -56,6 +69,12 @@ def _model(settings: "Settings") -> "Model | None":
     return from_settings(settings)
 
 
+def _channels(context: Context) -> "dict[str, Channel]":
+    from andon.connectors.notices import channels
+
+    return channels(context)
+
+
 DESKS: tuple[Desk, ...] = (
     replace(SUPPLY, demo=_sample_plant),
     replace(FLEET, operations=(*FLEET.operations, simulate)),
@@ -65,15 +84,18 @@ DESKS: tuple[Desk, ...] = (
 )
 
 CONNECTORS: dict[str, Connect] = {ORDER_FILES: _order_files, SIMULATED_ERP: _simulated_erp}
-CONNECTORS |= {name: _bridged(name) for name in ("sales_mail", "slack", "hubspot")}
+CONNECTORS |= {"mail": _post_office} | {name: _bridged(name) for name in ("sales_mail", "slack", "hubspot")}
 
 OPERATIONS: tuple[AnyOperation[Context], ...] = (
     *(each for desk in DESKS for each in desk.operations),
     *LEDGER_OPERATIONS,
 )
 
+_bridge = Deferred("andon.connectors.bridge_checks")
+_MAIL_CHECKS = (Check("mail", _bridge.sending), Check("mailbox", _bridge.reading), Check("composio", _bridge.composio))
+
 # What `andon doctor` runs. A connector's checks go here too.
-CHECKS = (*LEDGER_CHECKS, *(each for desk in DESKS for each in desk.checks))
+CHECKS = (*LEDGER_CHECKS, *_MAIL_CHECKS, *(each for desk in DESKS for each in desk.checks))
 
 # The summary of each first word that several commands share.
 GROUPS = {desk.name: desk.summary for desk in DESKS} | {
@@ -85,4 +107,4 @@ GROUPS = {desk.name: desk.summary for desk in DESKS} | {
 
 def open_context(data_dir: Path | None = None, caller: Caller | None = None) -> Context:
     """A workspace with every desk and connector. Nothing is opened until an operation asks for it."""
-    return Context(data_dir, caller, desks=DESKS, connectors=CONNECTORS, open_model=_model)
+    return Context(data_dir, caller, desks=DESKS, connectors=CONNECTORS, open_model=_model, open_channels=_channels)

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from andon.ledger.connector import Connector
     from andon.ledger.desk import Desk
     from andon.ledger.kind import Kind
+    from andon.ledger.notices import Channel
     from andon.ledger.transaction import Transaction
     from andon.store.database import Store
 
@@ -50,6 +51,7 @@ class Context:
         desks: Sequence[Desk] = (),
         connectors: Mapping[str, Connect] | None = None,
         open_model: Callable[[Settings], Model | None] = lambda settings: None,
+        open_channels: Callable[[Context], Mapping[str, Channel]] = lambda context: {},
         clock: Callable[[], datetime] = system_clock,
         new_id: Callable[[], str] = random_id,
     ) -> None:
@@ -58,6 +60,7 @@ class Context:
         self.desks = {desk.name: desk for desk in desks}
         self.connectors = connectors or {}
         self._open_model = open_model
+        self.open_channels = open_channels
         self.clock = clock
         self.new_id = new_id
         self.person_id: str | None = None  # set once the caller has proved who they are
@@ -138,9 +141,10 @@ class Context:
             yield self.transaction
             return
         with self.store.begin(writing=writing) as db:
-            self.transaction = Transaction(self, db, writing=writing)
+            tx = self.transaction = Transaction(self, db, writing=writing)
             try:
-                yield self.transaction
-                self.transaction.seal()
+                yield tx
+                tx.seal()
             finally:
                 self.transaction = None
+        tx.log_entries()

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from pathlib import Path
+    from threading import Event
 
     from andon.base.operations import AnyOperation
     from andon.ledger.context import Context
@@ -35,6 +36,11 @@ class Desk:
     operations: Sequence[AnyOperation[Context]] = ()
     kinds: Callable[[], Sequence[Kind]] = tuple
     jobs: Callable[[], Sequence[Job]] = tuple
+    # Hears a source that pushes, until the event is set. It has a thread wherever jobs run, and is called again a
+    # while after it fails or returns.
+    listen: Callable[[Context, Event], object] | None = None
+    # What it keeps in the data folder that cannot be rebuilt, and so belongs in a backup.
+    files: Sequence[str] = ()
     # The modules that hold the phrases of its stored messages.
     messages: Sequence[str] = ()
     # By kind of signal, any desk's: called in the transaction that raises or resolves one.

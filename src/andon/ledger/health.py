@@ -34,7 +34,7 @@ def _data_folder(context: Context) -> Iterator[Finding]:
         yield Health.OK, f"{folder}" if nearest == folder else f"{folder} will be made when it is first used."
 
 
-def _is_unused(context: Context) -> bool:
+def is_unused(context: Context) -> bool:
     """Opening the store would create it."""
     from andon.store.database import DATABASE_FILE
 
@@ -42,7 +42,7 @@ def _is_unused(context: Context) -> bool:
 
 
 def _database(context: Context) -> Iterator[Finding]:
-    if _is_unused(context):
+    if is_unused(context):
         yield Health.SKIPPED, "Nothing is stored yet."
         return
     with context.read() as tx:
@@ -58,7 +58,7 @@ def _database(context: Context) -> Iterator[Finding]:
 def _audit_trail(context: Context) -> Iterator[Finding]:
     from andon.ledger import inbox
 
-    if _is_unused(context):
+    if is_unused(context):
         yield Health.SKIPPED, "There are no entries."
         return
     with context.read() as tx:
@@ -69,7 +69,7 @@ def _audit_trail(context: Context) -> Iterator[Finding]:
 def has_people(context: Context) -> bool:
     from andon.ledger import people
 
-    if _is_unused(context):
+    if is_unused(context):
         return False
     with context.read() as tx:
         return people.anyone_enrolled(tx)

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 
 from sqlalchemy import Column, Connection, select
 
+from andon.base.logs import log
 from andon.base.operations import Face
-from andon.ledger import audit
+from andon.ledger import audit, workspace
 from andon.ledger.records import REAL, Json
 from andon.store.database import batches
 
@@ -27,6 +28,9 @@ class Transaction:
         self.writing = writing
         self.now = context.clock()
         self._events: list[audit.Event] = []
+        self._sealed: list[audit.Event] = []
+        if writing:
+            workspace.refuse_if_moved(db)
 
     @property
     def actor(self) -> str:
@@ -48,7 +52,14 @@ class Transaction:
         """Chains the entries so far to the audit trail."""
         if self._events:
             audit.append(self.db, self._events, self.now, self.actor, self.context.caller.face)
+            self._sealed += self._events
             self._events = []
+
+    def log_entries(self) -> None:
+        """Once they are committed."""
+        actor, face = self.actor, self.context.caller.face
+        for each in self._sealed:
+            log(each.name, about=each.about, actor=actor, face=face, simulated=each.sandbox != REAL)
 
     def new_id(self, prefix: str, column: Column[str]) -> str:
         return self.new_ids(prefix, column, 1)[0]

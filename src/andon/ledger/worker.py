@@ -1,21 +1,26 @@
 """Runs the ledger's jobs and each desk's. Any number of workers may share a workspace."""
 
+import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from datetime import timedelta
-from typing import NoReturn
+from functools import partial
 
-from sqlalchemy import delete, insert, select
+from sqlalchemy import insert, select, update
 
-from andon.base.errors import AndonError
-from andon.ledger import execution, lifecycle
+from andon.base.errors import AndonError, system_error
+from andon.base.logs import code_of, log
+from andon.ledger import execution, lifecycle, notices, requests
 from andon.ledger.context import Context
 from andon.ledger.desk import Job
 from andon.ledger.results import JobRun
 from andon.ledger.schema import jobs
 from andon.ledger.transaction import Transaction
 
-_POLL_SECONDS = 2
+POLL_SECONDS = 2
+_LISTEN_AGAIN_SECONDS = 30
+_STOP_SECONDS = 5
 
 
 def expire(context: Context) -> None:
@@ -27,32 +32,98 @@ def expire(context: Context) -> None:
 
 
 def all_jobs(context: Context) -> dict[str, Job]:
-    own = {"ledger": [Job("expire", 60, expire), Job("reconcile", 60, execution.reconcile)]}
-    by_owner = own | {desk.name: list(desk.jobs()) for desk in context.desks.values()}
+    own = [
+        Job("expire", 60, expire),
+        Job("execute", POLL_SECONDS, requests.carry_out),
+        Job("reconcile", 60, execution.reconcile),
+        Job("notify", 300, notices.send_due),
+    ]
+    by_owner = {"ledger": own} | {desk.name: list(desk.jobs()) for desk in context.desks.values()}
     return {f"{owner}.{job.name}": job for owner, owned in by_owner.items() for job in owned}
 
 
 def run_jobs(context: Context, *, only_due: bool) -> list[JobRun]:
     """A job that fails is reported, and the others still run."""
-    worker = context.for_caller(context.caller)
-    worker.unattended = True
     runs = []
-    for name, job in all_jobs(worker).items():
+    for name, job in all_jobs(context).items():
         try:
-            if _take_turn(worker, name, job.interval_seconds if only_due else 0):
-                job.run(worker)
+            if run_job(context, name, job, only_due=only_due):
                 runs.append(JobRun(name, None))
         except Exception as error:
-            told = str(error) if isinstance(error, AndonError) else repr(error)
-            context.caller.warn(f"The job {name} failed: {told}")
-            runs.append(JobRun(name, told))
+            runs.append(JobRun(name, report(context, name, error)))
     return runs
 
 
-def keep_running(context: Context, sleep: Callable[[float], None] = time.sleep) -> NoReturn:
-    while True:
-        run_jobs(context, only_due=True)
-        sleep(_POLL_SECONDS)
+def run_job(context: Context, name: str, job: Job, *, only_due: bool) -> bool:
+    """Whether it ran. One that is due at every poll is not worth a commit or a line of the log each time."""
+    worker = _unattended(context)
+    if job.interval_seconds <= POLL_SECONDS:
+        job.run(worker)
+        return True
+    if not _take_turn(worker, name, job.interval_seconds if only_due else 0):
+        return False
+    started = time.monotonic()
+    try:
+        job.run(worker)
+    except Exception as error:
+        with suppress(AndonError):  # the failure may be the store's
+            _record_end(worker, name, code_of(error))
+        raise
+    _record_end(worker, name, None)
+    log("job.done", job=name, seconds=round(time.monotonic() - started, 3))
+    return True
+
+
+def report(context: Context, name: str, error: Exception) -> str:
+    log("job.failed", job=name, code=code_of(error))
+    if isinstance(error, OSError):
+        error = system_error(error)
+    told = str(error) if isinstance(error, AndonError) else repr(error)
+    context.caller.warn(f"The job {name} failed: {told}")
+    return told
+
+
+def keep_running(context: Context, stop: threading.Event, ready: Callable[[], bool] = lambda: True) -> None:
+    with listening(context):
+        while not stop.wait(POLL_SECONDS):
+            if ready():
+                run_jobs(context, only_due=True)
+
+
+@contextmanager
+def listening(context: Context) -> Iterator[None]:
+    stop = threading.Event()
+
+    def keep_listening(name: str, listen: Callable[[Context, threading.Event], object]) -> None:
+        while not stop.is_set():
+            try:
+                listen(_unattended(context), stop)
+            except Exception as error:
+                report(context, f"{name}.listen", error)
+            stop.wait(_LISTEN_AGAIN_SECONDS)
+
+    targets = [partial(keep_listening, desk.name, desk.listen) for desk in context.desks.values() if desk.listen]
+    with in_threads(stop, *targets):
+        yield
+
+
+@contextmanager
+def in_threads(stop: threading.Event, *targets: Callable[[], object]) -> Iterator[None]:
+    threads = [threading.Thread(target=each, name="andon-jobs", daemon=True) for each in targets]
+    for thread in threads:
+        thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        for thread in threads:
+            thread.join(_STOP_SECONDS)
+
+
+def _unattended(context: Context) -> Context:
+    worker = context.for_caller(context.caller)
+    worker.unattended = True
+    return worker
 
 
 def _take_turn(context: Context, name: str, interval_seconds: float) -> bool:
@@ -67,6 +138,12 @@ def _take_turn(context: Context, name: str, interval_seconds: float) -> bool:
     with context.write() as tx:
         if not is_due(tx):
             return False
-        tx.db.execute(delete(jobs).where(jobs.c.name == name))
-        tx.db.execute(insert(jobs), {"name": name, "started_at": tx.now})
+        if not tx.db.execute(update(jobs).where(jobs.c.name == name).values(started_at=tx.now)).rowcount:
+            tx.db.execute(insert(jobs), {"name": name, "started_at": tx.now})
         return True
+
+
+def _record_end(context: Context, name: str, failure: str | None) -> None:
+    with context.write() as tx:
+        changed = jobs.c.name == name, jobs.c.failure.is_distinct_from(failure)
+        tx.db.execute(update(jobs).where(*changed).values(failure=failure))

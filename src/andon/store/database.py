@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from andon.base.errors import AndonError
@@ -32,14 +32,14 @@ class Store:
         self.engine = engine
 
     @classmethod
-    def open(cls, data_dir: Path, database_url: str | None = None) -> Self:
+    def open(cls, data_dir: Path, database_url: str | None = None, *, upgrade: bool = True) -> Self:
         """Creates the store, or brings it to this release's format, where that is needed."""
         url = _parse(database_url) if database_url else URL.create("sqlite", database=str(data_dir / DATABASE_FILE))
         store = cls(_sqlite(url) if url.get_backend_name() == "sqlite" else _postgres(url))
         try:
             with store.begin(writing=False) as db:
                 current = migrations.is_current(db)
-            if not current:
+            if upgrade and not current:
                 with store.begin(writing=True) as db:
                     migrations.upgrade(db)
         except BaseException:
@@ -69,6 +69,14 @@ class Store:
 def batches(values: Sequence[T]) -> Iterator[Sequence[T]]:
     """Slices that are short enough for `IN (...)` on any build of either engine."""
     return (values[start : start + _BATCH] for start in range(0, len(values), _BATCH))
+
+
+def insert_rows(db: Connection, table: Table, columns: Sequence[str], rows: Sequence[tuple[Any, ...]]) -> None:
+    """Several times quicker than `insert`, for values as they are stored: JSON as text, times as `microseconds`."""
+    if rows:
+        quote, mark = db.dialect.identifier_preparer.quote, "?" if db.dialect.name == "sqlite" else "%s"
+        names, marks = ", ".join(map(quote, columns)), ", ".join([mark] * len(columns))
+        db.exec_driver_sql(f"INSERT INTO {table.name} ({names}) VALUES ({marks})", rows)
 
 
 def _parse(text: str) -> URL:

@@ -60,6 +60,8 @@ DESK = Desk(
         f"andon.desks.supply.{part}.messages" for part in ("cases", "stored", "planning", "recovery", "review")
     ),
     erase=_erase,
+    # The orders in the outbox stay out, since whatever collects them would collect them again.
+    files=("layouts", "outbox/.written", "simulated-erp.db"),
     skill=Path(__file__).parent / "skill" / "SKILL.md",
     pages=_pages,
     walkthrough=cases.demo,

@@ -60,6 +60,10 @@ class CommandLine(Generic[C]):
         from andon.faces.cli.passwords import read_passwords
         from andon.faces.cli.status import Status
 
+        if destination := os.environ.get("ANDON_LOG"):
+            from andon.base import logs
+
+            logs.write_to(destination)
         password, secrets = read_passwords(request)
         with closing(Status()) as status:
             attended = sys.stdout.isatty() and not request.as_json

@@ -6,11 +6,13 @@ from andon.faces.doctor import doctor
 from andon.faces.hermes import operations as hermes
 from andon.faces.mcp import operations as mcp
 from andon.faces.web import operations as web
+from andon.faces.worker.operations import worker
 from andon.ledger.context import Context
 
 OPERATIONS: tuple[AnyOperation[Context], ...] = (
     *web.OPERATIONS,
     *app.OPERATIONS,
+    worker,
     *mcp.OPERATIONS,
     *hermes.OPERATIONS,
     doctor,

@@ -9,8 +9,8 @@ from andon.base.errors import AndonError
 from andon.base.operations import Caller, Face
 from andon.faces.cli.text import printable
 from andon.faces.hermes.homes import plugin_workspace
-from andon.faces.web.address import proposal_link
 from andon.ledger import chat_accounts, people
+from andon.ledger.address import proposal_link
 from andon.ledger.context import Context
 from andon.ledger.operations import deciding
 from andon.ledger.results import Listed
@@ -33,7 +33,7 @@ def answer(text: str, account: str | None) -> str:
         with app.open_context(plugin_workspace(), Caller(Face.CHAT)) as context:
             return "\n".join(_answer(context, text, account))
     except (AndonError, OSError) as error:
-        return _quoted(str(error).split("\n"))
+        return quoted(str(error).split("\n"))
     except Exception as error:
         logging.getLogger("andon").exception("/ops failed")
         return f"This is a fault in Andon ({type(error).__name__}). Send /ops to see where things stand."
@@ -70,7 +70,7 @@ def _list(context: Context) -> Iterator[str]:
         yield "Nothing waits for a person."
         return
     yield f"{waiting.total:,} waiting" + (", and these come first:" if waiting.total > _LISTED else ":")
-    yield _quoted([_heading(each) for each in waiting.items])
+    yield quoted([_heading(each) for each in waiting.items])
     yield "Send /ops show ID, /ops approve ID or /ops reject ID REASON."
 
 
@@ -78,7 +78,7 @@ def _show(context: Context, id: str) -> Iterator[str]:
     shown = deciding.show.run(context, {"id": id})
     lines = [_heading(shown), f"Status: {shown.status}. Risk: {shown.risk}. {shown.note or ''}"]
     lines += _some([f"- {step.title} ({step.connector}: {step.destination})" for step in shown.actions])
-    yield _quoted([*lines, *_some([str(each) for each in (*shown.causes, *shown.evidence)])])
+    yield quoted([*lines, *_some([str(each) for each in (*shown.causes, *shown.evidence)])])
     yield f"All of it: {proposal_link(context.settings, shown.id)}"
 
 
@@ -100,7 +100,7 @@ def _decide(context: Context, account: str | None, ids: Sequence[str], reason: s
         decided = deciding.approve.run(context, {"ids": tuple(ids)}).items
     for each in decided:
         yield _verdict(each)
-        yield _quoted([_heading(each)])
+        yield quoted([_heading(each)])
 
 
 def _verdict(proposal: Listed) -> str:
@@ -117,7 +117,7 @@ def _verdict(proposal: Listed) -> str:
 def _about_linking(context: Context, account: str | None) -> Iterator[str]:
     if account and context.person_id is None:
         yield "To let you decide in this chat, an admin of Andon runs:"
-        yield _quoted([f"andon people link NAME {account}"])
+        yield quoted([f"andon people link NAME {account}"])
 
 
 def _heading(proposal: Listed) -> str:
@@ -130,7 +130,8 @@ def _some(lines: list[str]) -> list[str]:
     return lines[:_STEPS_SHOWN] + [f"... and {left:,} more."] * (left > 0)
 
 
-def _quoted(lines: Sequence[str]) -> str:
+def quoted(lines: Sequence[str]) -> str:
     """Users' text goes in a code block, where it is no markup and Hermes attaches no file that it names."""
     text = "\n".join(printable(line).rstrip() for line in lines).replace("`", "'")
+    text = re.sub(r"(?i)(?<=media):", " :", text)  # which Hermes would take as an order to attach a file
     return f"```\n{_PICTURE.sub(' ', text)}\n```"

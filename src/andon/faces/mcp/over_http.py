@@ -13,11 +13,12 @@ from andon.base.errors import AndonError, ForbiddenError, NotFoundError
 from andon.base.operations import Caller, Face
 from andon.faces.mcp.server import TOKEN, server_for
 from andon.faces.served import Served
+from andon.faces.stopping import until_stopped
 from andon.faces.tools import Offer
 from andon.faces.web import bodies, serving
-from andon.faces.web.address import public_url
 from andon.faces.web.guards import Exposure, guarded
 from andon.ledger import tokens
+from andon.ledger.address import public_url
 from andon.ledger.context import Context
 from andon.ledger.results import Token
 
@@ -48,7 +49,7 @@ def serve_http(context: Context, offered: Mapping[str, Offer], host: str, port: 
 
         url = serving.address_of(listener) + _PATH
         _announce(context, url, exposed=Exposure.of(host).private)
-        with serving.until_stopped():
+        with until_stopped():
             anyio.run(serve)
     return Served(url)
 

@@ -12,7 +12,7 @@ from andon.base.tools import fields_of
 from andon.faces.tools import shortening
 from andon.faces.tools.catalog import Offer
 from andon.faces.tools.folders import contents
-from andon.faces.web.address import proposal_link
+from andon.ledger.address import proposal_link
 from andon.ledger.context import Context
 from andon.ledger.results import Asked
 

@@ -12,6 +12,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from andon.base.errors import NotFoundError
 from andon.faces.web import api
 from andon.faces.web.guards import guarded, own_path
+from andon.faces.web.monitoring import Monitor
 from andon.faces.web.pages import ROUTES, missing
 from andon.faces.web.responding import Responder
 from andon.faces.web.room import Room
@@ -21,11 +22,12 @@ _STYLES = ("tokens.css", "frame.css", "components.css", "charts.css", "today.css
 
 
 def application(room: Room) -> ASGIApp:
-    responder = Responder(room)
+    responder, monitor = Responder(room), Monitor(room)
     pages = [*ROUTES, *(route for desk in room.desks.values() for route in desk.routes)]
     styles = [*(_STATIC / name for name in _STYLES), *(desk.styles for desk in room.desks.values() if desk.styles)]
     routes = [
         *api.routes(room),
+        *monitor.routes,
         # These three are the only files that are served.
         Route("/static/andon.css", _asset("text/css", *styles)),
         Route("/static/andon.js", _asset("text/javascript", _STATIC / "andon.js")),
@@ -40,7 +42,7 @@ def application(room: Room) -> ASGIApp:
         await response(scope, receive, send)
 
     router = Router(routes, redirect_slashes=False, default=unrouted)
-    return guarded(router, room.exposure, room.context.caller.warn)
+    return monitor.watching(guarded(router, room.exposure, room.context.caller.warn), routes)
 
 
 def _asset(media_type: str, *parts: Path) -> Callable[[Request], Response]:

@@ -22,6 +22,7 @@ def serve(
         str, Input("The address to listen on. Beyond loopback, all must sign in.", "ADDRESS")
     ] = "127.0.0.1",
     open: Annotated[bool, Input("Open it in a browser.")] = False,
+    no_jobs: Annotated[bool, Input("Leave the recurring jobs to workers.")] = False,
 ) -> Served:
     """Run the control room and the HTTP API until interrupted.
 
@@ -29,7 +30,7 @@ def serve(
     """
     from andon.faces.web import serving
 
-    return serving.serve(context, host, port, open_browser=open)
+    return serving.serve(context, host, port, open_browser=open, jobs=not no_jobs)
 
 
 OPERATIONS = (demo, serve)

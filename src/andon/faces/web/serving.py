@@ -1,31 +1,31 @@
 """Running the control room as a server of its own."""
 
-import signal
 import socket
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 
 import uvicorn
 from starlette.types import ASGIApp
 
 from andon.base.errors import AndonError, ForbiddenError
 from andon.faces.served import Served
-from andon.faces.web.address import DEFAULT_PORT, public_url
+from andon.faces.stopping import until_stopped
 from andon.faces.web.application import application
 from andon.faces.web.guards import Exposure
 from andon.faces.web.room import Room
-from andon.ledger import people, worker
+from andon.ledger import people, worker, workspace
+from andon.ledger.address import DEFAULT_PORT, public_url
 from andon.ledger.context import Context
 from andon.ledger.pages import Work
 
-_JOB_POLL_SECONDS = 2
 
-
-def serve(context: Context, host: str, port: int | None, *, open_browser: bool, opening: Work | None = None) -> Served:
+def serve(
+    context: Context, host: str, port: int | None, *, open_browser: bool, opening: Work | None = None, jobs: bool = True
+) -> Served:
     """Today shows the progress of `opening` until it has ended."""
     room = Room(context, Exposure.of(host, public_url(context.settings)))
     with context.read() as tx:
+        workspace.refuse_if_moved(tx.db)
         if room.exposure.private and not people.anyone_enrolled(tx):
             raise ForbiddenError(
                 "Beyond this machine everyone must sign in, and nobody is enrolled. Run `andon people add NAME` first.",
@@ -34,7 +34,7 @@ def serve(context: Context, host: str, port: int | None, *, open_browser: bool, 
     with listen(host, port) as listener:
         if opening:
             room.opening = room.works.start(opening, context)
-        return run(room, listener, open_browser)
+        return run(room, listener, open_browser, jobs=jobs)
 
 
 def listen(host: str, port: int | None) -> socket.socket:
@@ -76,43 +76,23 @@ def address_of(listener: socket.socket) -> str:
     return f"http://{f'[{host}]' if ':' in host else host}:{port}"
 
 
-@contextmanager
-def until_stopped() -> Iterator[None]:
-    # A service manager's stop must also remove the files of unfinished uploads.
-    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        with suppress(KeyboardInterrupt):
-            yield
-    finally:
-        signal.signal(signal.SIGTERM, previous)
-
-
-def run(room: Room, listener: socket.socket, open_browser: bool) -> Served:
+def run(room: Room, listener: socket.socket, open_browser: bool, *, jobs: bool = True) -> Served:
     url = f"{address_of(listener)}/"
     room.context.caller.warn(f"The control room is at {url} until you press Ctrl-C.")
     if open_browser:
         import webbrowser
 
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
-    with _running_jobs(room), until_stopped():
-        server_for(room).run([listener])
-    return Served(url)
-
-
-@contextmanager
-def _running_jobs(room: Room) -> Iterator[None]:
     stop = threading.Event()
 
-    def keep_running() -> None:
-        while not stop.wait(_JOB_POLL_SECONDS):
+    def prepare() -> None:
+        while not stop.wait(worker.POLL_SECONDS):
             if not room.is_opening:
                 room.prepare()
-                worker.run_jobs(room.context, only_due=True)
 
-    thread = threading.Thread(target=keep_running, name="andon-jobs", daemon=True)
-    thread.start()
-    try:
-        yield
-    finally:
-        stop.set()
-        thread.join(5)
+    def run_jobs() -> None:
+        worker.keep_running(room.context, stop, ready=lambda: not room.is_opening)
+
+    with worker.in_threads(stop, prepare, *[run_jobs] * jobs), until_stopped():
+        server_for(room).run([listener])
+    return Served(url)

@@ -2,7 +2,7 @@
 
 from andon.base.operations import AnyOperation
 from andon.ledger.context import Context
-from andon.ledger.operations import access, deciding, people, records
+from andon.ledger.operations import access, deciding, keeping, people, records
 
 OPERATIONS: tuple[AnyOperation[Context], ...] = (
     deciding.inbox,
@@ -17,7 +17,9 @@ OPERATIONS: tuple[AnyOperation[Context], ...] = (
     records.audit,
     records.policy_history,
     records.erase,
-    records.worker,
+    keeping.backup,
+    keeping.restore,
+    keeping.move,
     people.add,
     people.list_people,
     people.role,

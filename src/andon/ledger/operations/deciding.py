@@ -124,14 +124,19 @@ def snooze(
 
 
 @operation("execute", Access.PROPOSE, view=views.handled, route="POST /proposals/execute", tool=tools.EXECUTE)
-def execute(context: Context, ids: Ids) -> "Items[Handled]":
+def execute(
+    context: Context,
+    ids: Ids,
+    *,
+    later: Annotated[bool, Input("Leave it to `serve` or a worker, and return at once.")] = False,
+) -> "Items[Handled]":
     """Carry out approved proposals, each action once.
 
     A failed action is tried again. An uncertain one never is: reconcile it.
     """
-    from andon.ledger import execution, inbox
+    from andon.ledger import execution, inbox, requests
 
-    return inbox.handled(context, execution.execute(context, ids))
+    return inbox.handled(context, requests.leave(context, ids) if later else execution.execute(context, ids))
 
 
 @operation("reconcile", Access.PROPOSE, view=views.handled, route="POST /proposals/reconcile")

@@ -1,4 +1,4 @@
-"""The audit trail, the policy's history, erasure and the worker."""
+"""The audit trail, the policy's history and erasure."""
 
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,7 +9,7 @@ from andon.ledger.operations import tools
 
 if TYPE_CHECKING:
     from andon.ledger.operations import views
-    from andon.ledger.results import Erased, Items, JobRun, PolicyVersion, Trail
+    from andon.ledger.results import Erased, Items, PolicyVersion, Trail
 else:
     views = Deferred("andon.ledger.operations.views")
 
@@ -51,19 +51,3 @@ def erase(
     from andon.ledger import erasure
 
     return erasure.erase(context, subject)
-
-
-@operation("worker", Access.PROPOSE, view=views.job_runs)
-def worker(
-    context: Context, *, once: Annotated[bool, Input("Run each job once and stop, as from cron.")] = False
-) -> "Items[JobRun]":
-    """Run the recurring jobs until interrupted.
-
-    They expire proposals, reconcile uncertain actions and do each desk's routine work. They approve nothing.
-    """
-    from andon.ledger import worker
-    from andon.ledger.results import Items
-
-    if not once:
-        worker.keep_running(context)
-    return Items(worker.run_jobs(context, only_due=False))

@@ -43,6 +43,7 @@ EVENTS: dict[str, Words] = {
     "proposal.approved": _("Approved"),
     "proposal.created": _("Proposed"),
     "proposal.executed": _("Completed"),
+    "proposal.execution_requested": _("Left it to the worker to send"),
     "proposal.executing": _("Began carrying out"),
     "proposal.expired": _("Expired"),
     "proposal.failed": _("Could not carry out"),
@@ -65,6 +66,8 @@ EVENTS: dict[str, Words] = {
     "subject.erased": _("Erased personal data"),
     "token.issued": _("Issued an API token"),
     "token.revoked": _("Revoked an API token"),
+    "workspace.moving": _("Began moving the workspace"),
+    "workspace.restored": _("Restored a backup"),
 }
 
 

@@ -16,5 +16,9 @@ def public_url(settings: Settings) -> str | None:
     return settings.section("web", WebSettings).public_url if "web" in settings.sections else None
 
 
+def room_url(settings: Settings) -> str:
+    return (public_url(settings) or f"http://127.0.0.1:{DEFAULT_PORT}").rstrip("/") + "/"
+
+
 def proposal_link(settings: Settings, id: str) -> str:
-    return f"{(public_url(settings) or f'http://127.0.0.1:{DEFAULT_PORT}').rstrip('/')}/proposals/{id}"
+    return f"{room_url(settings)}proposals/{id}"

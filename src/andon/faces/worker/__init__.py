@@ -1,0 +1,1 @@
+"""Running the recurring jobs with no control room: by itself, or for Temporal."""

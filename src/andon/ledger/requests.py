@@ -1,0 +1,51 @@
+"""Executions that were asked for, and left to a worker."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import delete, insert, select
+
+from andon.base.errors import AndonError
+from andon.ledger import execution, proposal_rows
+from andon.ledger.context import Context
+from andon.ledger.messages import NOT_SENT
+from andon.ledger.records import Proposal, Status
+from andon.ledger.schema import execution_requests
+from andon.store.database import StoreError
+
+_OLDEST = select(execution_requests).order_by(execution_requests.c.requested_at).limit(200)
+
+
+def leave(context: Context, ids: Sequence[str]) -> list[Proposal]:
+    with context.write() as tx:
+        chosen = execution.executable(tx, ids)
+        for proposal in chosen:
+            if proposal.status is not Status.EXECUTED:
+                tx.db.execute(delete(execution_requests).filter_by(proposal_id=proposal.id))
+                tx.db.execute(insert(execution_requests), {"proposal_id": proposal.id, "requested_at": tx.now})
+                tx.audit("proposal.execution_requested", proposal.id, sandbox=proposal.sandbox)
+        return chosen
+
+
+def carry_out(context: Context) -> None:
+    """A request is dropped after its try, so a worker that dies leaves it for the next. The claim guards each send."""
+    with context.read() as tx:
+        waiting = [row._asdict() for row in tx.db.execute(_OLDEST)]
+    for request in waiting:
+        with context.read() as tx:
+            if tx.db.execute(select(execution_requests).filter_by(**request)).first() is None:
+                continue
+        refusal = _try(context, request["proposal_id"])
+        with context.write() as tx:
+            tx.db.execute(delete(execution_requests).filter_by(**request))
+            if refusal and proposal_rows.get(tx, request["proposal_id"]).status is Status.APPROVED:
+                proposal_rows.change(tx, request["proposal_id"], note=NOT_SENT(reason=str(refusal)).to_record())
+
+
+def _try(context: Context, id: str) -> AndonError | None:
+    try:
+        execution.execute(context, [id])
+    except AndonError as refusal:
+        if refusal.code == StoreError.code:
+            raise
+        return refusal
+    return None

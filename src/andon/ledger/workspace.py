@@ -1,0 +1,35 @@
+"""What the store says of itself."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlalchemy import Connection, select, update
+
+from andon.base.errors import ConflictError
+from andon.ledger.schema import workspace
+
+_ROW = select(workspace)
+
+
+class Workspace(NamedTuple):
+    id: str
+    restored_at: datetime | None
+    moved_to: str | None
+
+
+def of(db: Connection) -> Workspace:
+    return Workspace(*db.execute(_ROW).one())
+
+
+def change(db: Connection, **columns: object) -> None:
+    db.execute(update(workspace), columns)
+
+
+def refuse_if_moved(db: Connection) -> None:
+    """Whatever the old file sent, the new store would send again. Only a file is ever moved."""
+    if db.dialect.name == "sqlite" and (moved_to := db.exec_driver_sql("SELECT moved_to FROM workspace").scalar()):
+        raise ConflictError(
+            f"This workspace was moved to {moved_to}, and its old file can only be read. "
+            "Set ANDON_DATABASE_URL to the new store.",
+            code="moved",
+        )

@@ -1,0 +1,65 @@
+"""Copies a whole store to another, on either engine. Values cross as they are stored, so none is changed on the way."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from sqlalchemy import JSON, Connection, MetaData, Table, Text, cast, delete, func, select
+
+from andon.base.progress import Progress, unwatched
+
+_ROWS_AT_ONCE = 500
+
+
+def tables(db: Connection) -> list[Table]:
+    """As the store has them, each after those that it refers to."""
+    found = MetaData()
+    found.reflect(db)
+    return [table for table in found.sorted_tables if table.name != "alembic_version"]
+
+
+def row_counts(db: Connection, of: Sequence[Table]) -> dict[str, int]:
+    return {table.name: db.scalar(select(func.count()).select_from(table)) or 0 for table in of}
+
+
+def replace_rows(source: Connection, target: Connection, of: Sequence[Table], progress: Progress = unwatched) -> None:
+    """Both must have this release's format."""
+    for table in reversed(of):
+        target.execute(delete(table))
+    write = _insert if target.dialect.name == "sqlite" else _copy_in
+    for done, table in enumerate(of):
+        progress("Copying", done, len(of))
+        with _rows(source, table) as batches:
+            write(target, table, batches)
+
+
+@contextmanager
+def _rows(db: Connection, table: Table) -> Iterator[Iterator[Sequence[Any]]]:
+    columns = [cast(each, Text) if isinstance(each.type, JSON) else each for each in table.columns]
+    with db.execute(select(*columns).execution_options(yield_per=_ROWS_AT_ONCE)) as rows:
+        yield rows.partitions()
+
+
+def _named(db: Connection, table: Table) -> str:
+    quote = db.dialect.identifier_preparer.quote
+    return f"{quote(table.name)} ({', '.join(quote(each.name) for each in table.columns)})"
+
+
+def _insert(db: Connection, table: Table, batches: Iterator[Sequence[Any]]) -> None:
+    db.exec_driver_sql("PRAGMA defer_foreign_keys=ON")  # a row may refer to a later one of its own table
+    statement = f"INSERT INTO {_named(db, table)} VALUES ({', '.join('?' * len(table.columns))})"
+    for batch in batches:
+        db.exec_driver_sql(statement, list(map(tuple, batch)))
+
+
+def _copy_in(db: Connection, table: Table, batches: Iterator[Sequence[Any]]) -> None:
+    driver: Any = db.connection.driver_connection
+    with driver.cursor() as cursor, cursor.copy(f"COPY {_named(db, table)} FROM STDIN") as copy:
+        for batch in batches:
+            for row in batch:
+                copy.write_row(row)
+    # New rows must be numbered after the copied ones. A column with no sequence gives null, which does nothing.
+    if (numbered := table.autoincrement_column) is not None:
+        sequence = func.pg_get_serial_sequence(table.name, numbered.name)
+        db.execute(select(func.setval(sequence, func.coalesce(func.max(numbered), 0) + 1, False)))
+    db.exec_driver_sql(f"ANALYZE {db.dialect.identifier_preparer.quote(table.name)}")

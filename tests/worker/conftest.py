@@ -1,0 +1,1 @@
+from tests.ledger.conftest import quick_passwords, shop  # noqa: F401
