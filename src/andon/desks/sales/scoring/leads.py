@@ -79,4 +79,6 @@ def _screened(
 
 def _off_the_ends(chances: Floats) -> Floats:
     """Squeezes each end rather than cutting it off, which keeps those leads in order."""
-    return np.interp(chances, [0, LOWEST + 0.004, HIGHEST - 0.004, 1], [LOWEST, LOWEST + 0.004, HIGHEST - 0.004, HIGHEST])
+    return np.interp(
+        chances, [0, LOWEST + 0.004, HIGHEST - 0.004, 1], [LOWEST, LOWEST + 0.004, HIGHEST - 0.004, HIGHEST]
+    )

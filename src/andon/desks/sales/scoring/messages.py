@@ -27,7 +27,6 @@ ABSENT = Phrase("sales.score.absent", "The open leads do not have it yet.")
 DIFFERENT = Phrase("sales.score.different", "The open leads have quite other values than the decided ones.")
 IDENTIFIES = Phrase("sales.score.identifies", "Nearly every lead has a value of its own.")
 CONSTANT = Phrase("sales.score.constant", "It is the same for every decided lead.")
-IGNORED = Phrase("sales.score.ignored", "You asked to ignore it.")
 
 IS = Phrase("sales.score.is", "{column} is {value}")
 BETWEEN = Phrase("sales.score.between", "{column} is from {low} to {high}")
@@ -55,3 +54,8 @@ WORK_ADDRESS = Phrase("sales.score.work_address", "it has a work address")
 HAS_PHONE = Phrase("sales.score.has_phone", "it has a phone number")
 HAS_COMPANY = Phrase("sales.score.has_company", "its company is known")
 OPTED_OUT = Phrase("sales.score.opted_out", "it has opted out")
+
+OPEN_LABELS = Phrase(
+    "sales.score.open_labels",
+    "Leads whose {column} is {values} count as open. If one of those means won or lost, name it with --won or --lost.",
+)

@@ -16,10 +16,10 @@ from andon.desks.sales.scoring.terms import Feature, Term, crossed
 
 _VARIANCES = np.geomspace(0.002, 8, 19)[:, None]
 # In log likelihood. There are many pairs, so one of them looks good by luck more easily.
-_EVIDENCE_FOR_TERM, _EVIDENCE_FOR_PAIR = 0.7, 4.0
+_EVIDENCE_FOR_TERM, _EVIDENCE_FOR_PAIR = 0.3, 3.0
 _LONGEST_STEP = 1.5  # in log odds: a full Newton step overshoots where wins are rare
 _PAIRED_COLUMNS, _MOST_PAIRS = 12, 10
-_SWEEPS, _SWEEPS_WITH_PAIRS = 4, 2
+_SWEEPS, _SWEEPS_WITH_PAIRS = 3, 2
 
 
 @dataclass(frozen=True, eq=False)

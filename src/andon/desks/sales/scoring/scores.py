@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import Literal
 
-
 from andon.base.columns import Floats, Ints
 from andon.base.messages import Message
 

@@ -21,7 +21,7 @@ _MOST_RANGES = 32
 _LEADS_IN_A_RANGE = 12
 _SAMPLE = 200
 _QUOTED_CHARACTERS = 60
-_IDENTIFIER = re.compile(r"(?i:(\b|_)(id|no|nr|number|key|index|row|phone|mobile|unnamed\W*\d*)\W*$|^#$)|[a-z]I[dD]$")
+IDENTIFIER = re.compile(r"(?i:(\b|_)(id|no|nr|number|key|index|row|phone|mobile|unnamed\W*\d*)\W*$|^#$)|[a-z]I[dD]$")
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +52,7 @@ def feature_of(texts: pl.Series, decided: Flags) -> Feature:
     positions, values = _distinct(texts)
     counts = np.bincount(positions[decided], minlength=len(values) + 1)[1:]
     unique = counts[counts > 1].sum() < 0.3 * counts.sum()
-    if not (unique and _IDENTIFIER.search(column)) and (measured := _measured(values)):
+    if not (unique and IDENTIFIER.search(column)) and (measured := _measured(values)):
         numbers, spell = np.append(np.nan, measured[0])[positions], measured[1]
         ranges = int(np.clip(decided.sum() // _LEADS_IN_A_RANGE, 4, _MOST_RANGES))
         terms = [_ranges(column, numbers, decided, ranges, spell)]
@@ -61,7 +61,7 @@ def feature_of(texts: pl.Series, decided: Flags) -> Feature:
         elif not unique and len(values) > 2:
             # It may be a code that only looks like a number.
             terms.append(_categories(column, positions, values))
-        return Feature(column, tuple(terms), _ranges(column, numbers, decided, 4, spell))
+        return Feature(column, tuple(terms), _ranges(column, numbers, decided, min(ranges, 6), spell))
     if not unique:
         term = _categories(column, positions, values)
     elif (values.head(_SAMPLE).str.contains("@", literal=True)).sum() > 0.8 * min(len(values), _SAMPLE):
@@ -148,7 +148,11 @@ def _ranges(column: str, numbers: Floats, decided: Flags, most: int, spell: Call
             return messages.BLANK(column=column)
         within = numbers[levels == level]
         low, high = spell(within.min()), spell(within.max())
-        return messages.BETWEEN(column=column, low=low, high=high) if low != high else messages.IS(column=column, value=low)
+        return (
+            messages.BETWEEN(column=column, low=low, high=high)
+            if low != high
+            else messages.IS(column=column, value=low)
+        )
 
     return Term(levels, max(len(starts), 1) + 1, fact, ordered=len(starts) > 2)
 

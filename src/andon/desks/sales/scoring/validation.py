@@ -9,7 +9,7 @@ from andon.desks.sales.scoring.model import chance, fit
 from andon.desks.sales.scoring.terms import Feature
 
 _LEAST_AUC = 0.55
-_STANDARD_ERRORS = 3.5
+_STANDARD_ERRORS = 3.8  # of many columns one may fit by luck, in every fold alike
 _LARGE = 20_000
 
 
