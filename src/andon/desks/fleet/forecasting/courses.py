@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from andon.base.columns import Columns, Flags, Floats, Ints
+from andon.base.columns import Columns, Flags, Floats, Ints, total
 from andon.desks.fleet.logs.events import State
 from andon.desks.fleet.logs.floor import Floor, MachineLog
 from andon.desks.fleet.logs.shifts import Shifts
@@ -12,6 +12,7 @@ from andon.desks.fleet.logs.shifts import Shifts
 BINS = 96  # of the look back, which is one shift long
 STEPS = 24  # of the rest of the shift
 NEARBY = 1 / 12  # of a shift: earlier shifts are also cut this much sooner and later, for more examples
+_MEMORY = 0.8  # what a shift still counts for after each later one
 _TOLERANCE_SECONDS = 1e-3  # so that rounding never puts a count on the wrong side of an edge
 _OWN_STOP = np.isin(np.arange(len(State)), [State.IDLE, State.SETUP, State.DOWN, State.PLANNED])
 
@@ -28,8 +29,12 @@ class Subject:
 class Courses(Columns):
     """A row for each cut. Rates are pieces a scheduled second. A subject's last row is its present shift."""
 
+    subject: Ints
+    outputs: Ints  # how many machines it has
     start: Floats
     shifts_ago: Ints
+    worked_before: Ints
+    made: Floats  # in the whole shift, as far as it has come
     elapsed: Floats  # the share of the shift that lay before the cut
     moved: Floats  # by how much of a shift the cut was moved
     past: Floats  # the rate in each bin, oldest first
@@ -42,54 +47,58 @@ class Courses(Columns):
     held: Floats
 
 
-_MEMORY = 0.8  # what a shift still counts for after each later one
-
-
-def courses_of(floor: Floor, subject: Subject, most_shifts: int) -> tuple[Courses, float]:
-    """With what the present shift has made so far. That shift must have begun."""
-    shifts = floor.shifts(subject.outputs[0])
-    present = shifts.latest(floor.now)
-    logs = [floor.log(name) for name in subject.outputs]
-    time, good = (np.concatenate([getattr(log.counts, name) for log in logs]) for name in ("time", "good"))
-    if len(logs) > 1:
-        order = time.argsort(kind="stable")
-        time, good = time[order], good[order]
-    holder = shifts.holding(time)
-    time, good, holder = time[holder >= 0], good[holder >= 0], holder[holder >= 0]
-    finals = np.bincount(holder, good, present + 1)
-    kept = _kept(finals, most_shifts)
-    clock, made = shifts.clock(time) - _TOLERANCE_SECONDS, np.concatenate([[0], np.cumsum(good)])
-
-    def made_by(readings: Floats) -> Floats:
-        return np.asarray(made[clock.searchsorted(readings, "right")])
-
+def courses_of(floor: Floor, subject: Subject, number: int, most_shifts: int) -> Courses:
+    """The present shift must have begun. `number` tells the subject's rows from those of others."""
+    shifts, logs = floor.shifts(subject.outputs[0]), [floor.log(name) for name in subject.outputs]
+    output = _Output(logs, shifts, floor.now)
+    kept = _kept(output.finals, most_shifts)
     opened, length = shifts.clock(shifts.start[kept]), shifts.scheduled_seconds[kept]
     elapsed = float((shifts.clock(floor.now) - opened[-1]) / length[-1])
-    quarters = np.diff(made_by(opened[:, None] + length[:, None] * np.linspace(0, 1, STEPS + 1)))
-    memory = _memory(np.maximum(quarters, 0) / length[:, None] * STEPS)
+    usual, brisk, remembered = _memory(output.rates(opened, length / STEPS, STEPS))
 
     moves = [move for move in (-NEARBY, NEARBY) if NEARBY <= elapsed + move <= 1 - NEARBY] + [0]
-    row = np.concatenate([np.tile(np.arange(len(kept) - 1), len(moves)), [len(kept) - 1]])
+    row = np.append(np.tile(np.arange(len(kept) - 1), len(moves)), len(kept) - 1)
     moved = np.append(np.repeat(moves, len(kept) - 1), 0.0)
-    cut, bin_seconds = opened[row] + length[row] * (elapsed + moved), length[row] / BINS
-    left = np.maximum(opened[row] + length[row] - cut, _TOLERANCE_SECONDS / 2)
-    before = made_by(cut[:, None] + bin_seconds[:, None] * np.arange(-BINS, 1))
-    after = made_by(cut[:, None] + left[:, None] * np.arange(1, STEPS + 1) / STEPS)
-    follows_on = (kept > 0) & (shifts.end[kept - 1] >= shifts.start[kept])
-    instants = shifts.instant(cut)
-    courses = Courses(
-        shifts.start[kept][row],
-        present - kept[row],
-        elapsed + moved,
-        moved,
-        np.maximum(np.diff(before), 0) / bin_seconds[:, None],
-        follows_on[row],
-        np.maximum(after - before[:, -1:], 0) / left[:, None],
-        *(each[row] for each in memory),
-        _stop_ages(logs, shifts, instants).mean(axis=0) / bin_seconds,
-        _stop_ages([floor.log(name) for name in subject.coupled], shifts, instants).max(axis=0) / bin_seconds,
+    shift, length = kept[row], length[row]
+    cut, left = opened[row] + length * (elapsed + moved), np.maximum(length * (1 - elapsed - moved), 1e-6)
+    coupled, instants = [floor.log(name) for name in subject.coupled], shifts.instant(cut)
+    return Courses(
+        subject=np.full(len(row), number),
+        outputs=np.full(len(row), len(logs)),
+        start=shifts.start[shift],
+        shifts_ago=kept[-1] - shift,
+        worked_before=np.cumsum(np.append(0, output.finals > 0))[shift],
+        made=output.finals[shift],
+        elapsed=elapsed + moved,
+        moved=moved,
+        past=output.rates(cut - length, length / BINS, BINS),
+        follows_on=(shift > 0) & (shifts.end[shift - 1] >= shifts.start[shift]),
+        future=output.rates(cut, left / STEPS, STEPS).cumsum(axis=1) / STEPS,
+        usual=usual[row],
+        brisk=brisk[row],
+        remembered=remembered[row],
+        stopped=_stop_ages(logs, shifts, instants).mean(axis=0) * BINS / length,
+        held=_stop_ages(coupled, shifts, instants).max(axis=0) * BINS / length,
     )
-    return courses, float(finals[present])
+
+
+class _Output:
+    """Good pieces on the scheduled clock, each when it was reported, as a forecast made then would have known it."""
+
+    def __init__(self, logs: list[MachineLog], shifts: Shifts, now: float) -> None:
+        time, good = (np.concatenate([getattr(log.counts, name) for log in logs]) for name in ("time", "good"))
+        holder = shifts.holding(time)
+        rows = np.flatnonzero((holder >= 0) & (good != 0))
+        rows = rows[time[rows].argsort(kind="stable")]
+        self.finals = total(holder[rows], good[rows], shifts.latest(now) + 1)
+        self._clock = shifts.clock(time[rows]) - _TOLERANCE_SECONDS
+        self._made = np.append(0, np.cumsum(good[rows]))
+
+    def rates(self, opens: Floats, bin_seconds: Floats, bins: int) -> Floats:
+        """A row of bins from each opening."""
+        edges = opens[:, None] + bin_seconds[:, None] * np.arange(bins + 1)
+        made = np.diff(self._made[self._clock.searchsorted(edges, "right")])
+        return np.asarray(np.maximum(made, 0) / bin_seconds[:, None])
 
 
 def _kept(finals: Floats, most: int) -> Ints:

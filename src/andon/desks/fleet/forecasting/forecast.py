@@ -24,14 +24,14 @@ class Band(NamedTuple):
     high: float
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Forecast:
     at: float
     shifts: Shifts
     made: float
     pace: float  # pieces a second while running
-    paths: Floats  # a row for each way in which the shift may go on: the pieces added by each step
-    weights: Floats  # of the paths, adding up to 1
+    shares: Floats  # a row for each way of going on: by each step, the share of running at pace to the end
+    weights: Floats  # of those rows, adding up to 1
     earlier_shifts: int  # its own, with output
     assumed_share: float  # of the weight that rests on an assumed spread, for want of like shifts
     whole: bool  # pieces have only ever been counted in whole numbers
@@ -85,7 +85,8 @@ class Forecast:
         return max(float(np.interp(0, beyond_reach, times)) - self.at, 0) / 60
 
     def _percentiles(self, step: int, levels: Floats) -> Floats:
-        order = self.paths[:, step].argsort(kind="stable")
+        order = self.shares[:, step].argsort(kind="stable")
         weights = self.weights[order]
-        added = np.interp(levels, np.cumsum(weights) - weights / 2, self.paths[order, step])
+        shares = np.interp(levels, np.cumsum(weights) - weights / 2, self.shares[order, step])
+        added = shares * self.pace * self.seconds_left
         return np.asarray(self.made + (added.round() if self.whole else added))

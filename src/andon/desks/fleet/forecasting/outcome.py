@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 
+from andon.base.columns import Floats
 from andon.base.messages import Message
 from andon.desks.fleet.forecasting import messages
 from andon.desks.fleet.forecasting.forecast import Band
@@ -58,6 +59,6 @@ def measure_outcome(
     return Outcome(start, band.time, actual, middle, actual - middle, actual - high, actual - low)
 
 
-def _counted_through(times: "np.ndarray", end: float) -> bool:
+def _counted_through(times: Floats, end: float) -> bool:
     """Whether counts reach the end, give or take the usual wait for the next."""
     return len(times) > 1 and times[-1] + float(np.median(np.diff(times[-50:]))) > end
