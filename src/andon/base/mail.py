@@ -1,4 +1,4 @@
-"""Mail as desks see it: what is sent, what was received, and the two protocols that connectors implement."""
+"""Mail as desks see it: what is sent, what was received, and where it is read from."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -29,31 +29,30 @@ class Outgoing:
 class Nature(StrEnum):
     PERSONAL = "personal"  # someone wrote it
     AUTOMATIC = "automatic"  # an out-of-office answer, a receipt, a warning of delay, or another program's mail
-    BOUNCE = "bounce"  # delivery has failed for good
+    BOUNCE = "bounce"  # a mail was not delivered
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Received:
-    """A message found in a mailbox. Addresses are in lower case."""
+    """A message found in a mailbox. Addresses are in lower case, and anyone can forge the sender's."""
 
-    id: str  # its Message-ID, or a digest of it where it has none
+    id: str  # its `Outgoing.key` if Andon sent it, else its Message-ID, else a digest of it
     sender: str
-    sender_name: str = ""
     recipients: tuple[str, ...] = ()
     subject: str = ""
-    text: str = ""  # what this message adds, without the earlier ones that it quotes
+    text: str = ""  # plain, and without the earlier messages that it quotes
     at: datetime | None = None
+    ours: bool | None = None  # the company sent it; None where the mailbox does not tell
     nature: Nature = Nature.PERSONAL
-    references: tuple[str, ...] = ()  # the ids of the messages before it, oldest first
-    failed: tuple[str, ...] = ()  # of a bounce: the addresses that were not reached
-    key: str | None = None  # `Outgoing.key`, where Andon sent it
+    failed: tuple[str, ...] = ()  # of a bounce: the addresses that cannot be reached
+    keys: tuple[str, ...] = ()  # of Andon's mails that it is a copy of or an answer to, so they did go out
 
 
 class Batch(NamedTuple):
     """Store `position` in the transaction that stores the messages, and pass it to the next `read`."""
 
     messages: list[Received]
-    position: str
+    position: str | None  # None: it has not moved
 
 
 class Mailbox(Protocol):

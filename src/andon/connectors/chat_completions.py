@@ -1,6 +1,5 @@
 """A model behind any endpoint that speaks OpenAI's chat completions."""
 
-import ipaddress
 import json
 import os
 from dataclasses import dataclass, field
@@ -11,6 +10,7 @@ from urllib.parse import urlsplit
 from andon.base.errors import Fault, InputError
 from andon.base.models import ModelError, Prompt
 from andon.base.settings import SETTINGS_FILE, Settings
+from andon.connectors.loopback import is_loopback
 
 KEY_VARIABLE = "ANDON_MODEL_API_KEY"
 _LONGEST_REPLY_BYTES = 1_000_000
@@ -90,8 +90,4 @@ def from_settings(settings: Settings) -> ChatCompletions | None:
 
 
 def _is_local(url: str) -> bool:
-    host = urlsplit(url).hostname or ""
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
+    return is_loopback(urlsplit(url).hostname)

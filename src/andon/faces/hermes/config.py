@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+from collections.abc import Sequence
 from io import StringIO
 from pathlib import Path
 from tempfile import NamedTemporaryFile
@@ -54,11 +55,22 @@ class Config:
 
     def enable(self) -> None:
         self._strike(_DISABLED)
-        if not (names := self._get(_ENABLED, list)):
-            self._put(_ENABLED, [PLUGIN])
-        elif PLUGIN not in names:
-            names.append(PLUGIN)
-            self.changed = True
+        self.include(_ENABLED, [PLUGIN])
+
+    def names(self, keys: tuple[str, ...]) -> list[str]:
+        return self._get(keys, list) or []
+
+    def include(self, keys: tuple[str, ...], wanted: Sequence[str]) -> None:
+        """Adds to a list what it lacks."""
+        names = self.names(keys)
+        if missing := [name for name in wanted if name not in names]:
+            names.extend(missing)
+            self._put(keys, names)
+
+    def inherit(self, other: "Config", sections: Sequence[str]) -> None:
+        for name in sections:
+            if value := other._get((name,), object):
+                self._put((name,), _without_comments(value))
 
     def forget(self) -> None:
         self._strike(_ENABLED)
@@ -99,13 +111,20 @@ class Config:
         self.changed = True
 
     def _strike(self, keys: tuple[str, ...]) -> None:
-        names = self._get(keys, list) or []
+        names = self.names(keys)
         while PLUGIN in names:
             names.remove(PLUGIN)
             self._put(keys, names)
 
     def _unusable(self, reason: str) -> AndonError:
         return AndonError(f"Andon cannot use {self.path}: {reason}. Mend it and try again.", code="bad_hermes_config")
+
+
+def _without_comments(value: Any) -> Any:
+    """The parser hangs the comments of the next section on this one."""
+    if isinstance(value, dict):
+        return {key: _without_comments(part) for key, part in value.items()}
+    return list(map(_without_comments, value)) if isinstance(value, list) else value
 
 
 class _WithNulls(RoundTripRepresenter):

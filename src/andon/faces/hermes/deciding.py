@@ -133,5 +133,4 @@ def _some(lines: list[str]) -> list[str]:
 def quoted(lines: Sequence[str]) -> str:
     """Users' text goes in a code block, where it is no markup and Hermes attaches no file that it names."""
     text = "\n".join(printable(line).rstrip() for line in lines).replace("`", "'")
-    text = re.sub(r"(?i)(?<=media):", " :", text)  # which Hermes would take as an order to attach a file
     return f"```\n{_PICTURE.sub(' ', text)}\n```"

@@ -28,6 +28,11 @@ def install(home: Path, data_dir: Path | None) -> bool:
         raise AndonError(message, code="hermes_not_found")
     if environment.andon_version is None:
         raise AndonError(environment.lack, code="not_in_hermes_environment")
+    return place(home, data_dir)
+
+
+def place(home: Path, data_dir: Path | None) -> bool:
+    """Installs into a Hermes that is known to be able to load it."""
     root, folder = homes.hermes_root(), _own_folder(home)
     configs = {each: Config(each) for each in (home, root)}
     configs[home].enable()

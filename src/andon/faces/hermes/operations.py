@@ -4,10 +4,10 @@ import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
 from andon.base.errors import InputError
-from andon.base.operations import Access, operation
+from andon.base.operations import Access, Input, operation
 from andon.base.views import Facts, View
 from andon.faces.hermes import homes
 from andon.ledger.context import Context
@@ -30,6 +30,7 @@ class Uninstalled:
 class Installed(Uninstalled):
     anyone_enrolled: bool
     enrolled_now: "Recoverable | None"
+    profiles: tuple[str, ...] = ()
 
 
 def _installed(result: Installed) -> View:
@@ -37,6 +38,10 @@ def _installed(result: Installed) -> View:
 
     yield "Andon is installed in Hermes." if result.changed else "Andon was already installed in Hermes."
     yield Facts([("Plugin", result.plugin), ("Workspace", result.workspace)])
+    if result.profiles:
+        yield f"The profiles are {', '.join(result.profiles)}. Start one with: hermes -p {result.profiles[-1]} chat"
+        yield "If a profile lacks your model's key, give it with: hermes -p NAME model"
+        yield "While Hermes's gateway runs, the morning briefing goes to its home channel. See: hermes cron list"
     if result.enrolled_now:
         yield from people_views.recoverable(result.enrolled_now)
     elif not result.anyone_enrolled:
@@ -51,7 +56,13 @@ def _uninstalled(result: Uninstalled) -> View:
 
 
 @operation("hermes install", Access.PROPOSE, view=_installed)
-def install(context: Context) -> Installed:
+def install(
+    context: Context,
+    *,
+    profiles: Annotated[
+        bool, Input("Also add the profiles sales-ops, growth and ops-lead, and a morning briefing.")
+    ] = False,
+) -> Installed:
     """Add the plugin to Hermes and enable it.
 
     It goes into the active profile, or the one that HERMES_HOME names. All profiles share one workspace: give
@@ -59,13 +70,18 @@ def install(context: Context) -> Installed:
     """
     from andon import app
     from andon.base.settings import named_data_dir
-    from andon.faces.hermes import installing
+    from andon.faces.hermes import installing, morning
+    from andon.faces.hermes import profiles as agents
 
-    home = homes.hermes_home()
+    home, root = homes.hermes_home(), homes.hermes_root()
+    if profiles:
+        agents.refuse_if_taken(root)
     changed = installing.install(home, named_data_dir(context.given_data_dir))
+    if profiles:
+        changed |= agents.install(root, like=home) | morning.schedule(home)
     for clash in installing.clashes(home):
         context.caller.warn(clash)
-    workspace = homes.shared_workspace(homes.hermes_root())
+    workspace = homes.shared_workspace(root)
     if workspace != context.data_dir and context.data_dir.exists():
         context.caller.warn(
             f"To share your earlier workspace instead: andon --data-dir {context.data_dir} hermes install"
@@ -73,16 +89,22 @@ def install(context: Context) -> Installed:
     with app.open_context(workspace, context.caller) as shared:
         enrolled = has_people(shared)
         first = _offer_to_enrol(shared) if sys.stdin.isatty() and not enrolled else None
-    return Installed(changed, homes.plugin_folder(home), workspace, enrolled or bool(first), first)
+    added = tuple(agents.PROFILES) if profiles else ()
+    return Installed(changed, homes.plugin_folder(home), workspace, enrolled or bool(first), first, added)
 
 
 @operation("hermes uninstall", Access.PROPOSE, view=_uninstalled)
-def uninstall(context: Context) -> Uninstalled:
-    """Remove the plugin from Hermes. The workspace stays."""
-    from andon.faces.hermes import installing
+def uninstall(
+    context: Context, *, profiles: Annotated[bool, Input("Also remove it from Andon's three profiles.")] = False
+) -> Uninstalled:
+    """Remove the plugin and the morning briefing from Hermes. The workspace stays."""
+    from andon.faces.hermes import installing, morning
+    from andon.faces.hermes import profiles as agents
 
     home, workspace = homes.hermes_home(), homes.shared_workspace(homes.hermes_root())
-    return Uninstalled(installing.uninstall(home), homes.plugin_folder(home), workspace)
+    others = agents.installed(homes.hermes_root()) if profiles else []
+    changed = [installing.uninstall(each) | morning.unschedule(each) for each in (*others, home)]
+    return Uninstalled(any(changed), homes.plugin_folder(home), workspace)
 
 
 def _offer_to_enrol(context: Context) -> "Recoverable | None":
@@ -102,9 +124,10 @@ def _offer_to_enrol(context: Context) -> "Recoverable | None":
 
 
 def _check(context: Context) -> Iterable[Finding]:
-    from andon.faces.hermes import installing
+    from andon.faces.hermes import installing, profiles
 
-    return installing.check(context)
+    yield from installing.check(context)
+    yield from profiles.check(homes.hermes_root())
 
 
 OPERATIONS = (install, uninstall)

@@ -77,8 +77,8 @@ class Drafts:
             "source": to.lead,
             "purpose": purpose.value,
             "unsubscribe_line": line,
-            "last_reply": to.last_reply and to.last_reply.timestamp(),
-            "last_contact": to.last_contact and to.last_contact.timestamp(),
+            "last_reply": to.last_reply and to.last_reply.isoformat(),
+            "last_contact": to.last_contact and to.last_contact.isoformat(),
         }
         sent = mail_payload(to.email, subject, body, line)
         return Draft(

@@ -1,0 +1,5 @@
+name: growth
+version: 0.1.0
+description: Scores and segments leads, and drafts outreach.
+author: Andon
+hermes_requires: ">=0.19.0"

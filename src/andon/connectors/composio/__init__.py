@@ -1,0 +1,1 @@
+"""Gmail, Slack, HubSpot and Google Sheets, through Composio."""
