@@ -22,6 +22,13 @@ provides_tools:
   - ops_advance_demo
   - ops_evaluate
   - ops_activate_correction
+  - hbo_search_leads
+  - hbo_get_lead
+  - hbo_get_conversation
+  - hbo_run_workflow
+  - hbo_detect_signals
+  - hbo_generate_briefing
+  - hbo_propose_action
   - hbo_list_actions
   - hbo_get_action
   - hbo_approve_action

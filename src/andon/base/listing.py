@@ -42,12 +42,12 @@ class Listing:
 
     def finds(self, text: str) -> bool:
         """Whatever the case and the accents."""
-        folded = _fold(text)
+        folded = fold(text)
         return all(word in folded for word in self._words)
 
     @cached_property
     def _words(self) -> list[str]:
-        return _fold(self.search).split()
+        return fold(self.search).split()
 
     def of(self, rows: Sequence[T], total: int) -> "Paged[T]":
         return Paged(self, rows, total)
@@ -69,7 +69,8 @@ class Paged(Generic[T]):
     total: int
 
 
-def _fold(text: str) -> str:
+def fold(text: str) -> str:
+    """Without case and accents."""
     text = text.casefold()
     if text.isascii():
         return text

@@ -107,8 +107,8 @@ def _sqlite(url: URL) -> Engine:
 
     @event.listens_for(engine, "connect")
     def configure(connection: Any, _record: object) -> None:
-        # With the rollback journal, EXTRA also syncs the journal's removal, which is the commit itself.
-        for setting in ("synchronous=EXTRA", "fullfsync=ON", "foreign_keys=ON", "secure_delete=ON"):
+        # Emptying the rollback journal, which is the commit itself, takes fewer system calls than removing it.
+        for setting in ("journal_mode=TRUNCATE", "synchronous=EXTRA", "fullfsync=ON", "foreign_keys=ON", "secure_delete=ON"):
             connection.execute(f"PRAGMA {setting}")
 
     return engine

@@ -1,5 +1,44 @@
 """The sales desk, as the ledger and the faces see it."""
 
-from andon.ledger.desk import Desk
+from __future__ import annotations
 
-DESK = Desk(name="sales", summary="Follow up every lead, with mail that a person approved.")
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from andon.base.deferred import Deferred
+from andon.desks.sales.operations import fetching, leads, wording, workflows
+from andon.ledger.desk import Desk, Job
+
+if TYPE_CHECKING:
+    from andon.desks.sales.leads import consent
+    from andon.desks.sales.workflows import jobs
+    from andon.ledger.kind import Kind
+else:
+    consent, jobs = Deferred("andon.desks.sales.leads.consent"), Deferred("andon.desks.sales.workflows.jobs")
+
+_MODULES = (leads, fetching, workflows, wording)  # in the order of `--help`
+
+
+def _kinds() -> Sequence[Kind]:
+    from andon.desks.sales.sending.kinds import KINDS
+
+    return KINDS
+
+
+def _jobs() -> Sequence[Job]:
+    from andon.desks.sales.sending.fetching import new_mail
+
+    return Job("read_mail", 5 * 60, new_mail), Job("watch", 15 * 60, jobs.watch), Job("brief", 24 * 3600, jobs.brief)
+
+
+DESK = Desk(
+    name="sales",
+    summary="Follow up every lead, with mail that a person approved.",
+    operations=tuple(each for module in _MODULES for each in module.OPERATIONS),
+    kinds=_kinds,
+    jobs=_jobs,
+    messages=tuple(f"andon.desks.sales.{part}messages" for part in ("", "sending.", "scoring.", "review.")),
+    erase=consent.erase,
+    skill=Path(__file__).parent / "skill" / "SKILL.md",
+)

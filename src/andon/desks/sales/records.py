@@ -6,8 +6,14 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from andon.base.messages import Message
+from andon.ledger.records import SAMPLE
 
 DESK = "sales"
+SAMPLE_SALES = f"{SAMPLE}-sales"  # the sandbox of the sample company's sales
+SEGMENTS = ("top", "middle", "rest")
+CHAT, MAIL = "chat", "mail"
+CUSTOMER, BOT, STAFF, NOTICE = "customer", "bot", "staff", "notice"
+NEEDS_REVIEW, CLOSED = "needs_review", "closed"
 
 
 class Stage(StrEnum):
@@ -51,7 +57,7 @@ class Conversation(NamedTuple):
     id: str
     sandbox: str
     name: str
-    channel: str  # "chat" or "mail"
+    channel: str
     lead_id: str | None
     turns: int
     last_at: datetime | None
@@ -73,7 +79,7 @@ class Conversation(NamedTuple):
 
 class Turn(NamedTuple):
     conversation_id: str
-    role: str  # customer, bot or staff
+    role: str  # a notice is a bounce or an automatic reply
     at: datetime | None
     subject: str | None
     text: str

@@ -87,7 +87,7 @@ turns = Table(
     Column("subject", Text),
     Column("text", Text, nullable=False),
     Column("message_id", Text),
-    Column("marked", Boolean, nullable=False),  # its status was needs_review
+    Column("status", Text),  # needs_review or closed, where its file says so
     Index(None, "conversation_id", "key", unique=True),
 )
 

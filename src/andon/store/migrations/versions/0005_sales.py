@@ -87,7 +87,7 @@ def upgrade() -> None:
         sa.Column("subject", sa.Text(), nullable=True),
         sa.Column("text", sa.Text(), nullable=False),
         sa.Column("message_id", sa.Text(), nullable=True),
-        sa.Column("marked", sa.Boolean(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("seq", name="pk_sales_turns"),
     )
     op.create_index("ix_sales_turns_conversation_id_key", "sales_turns", ["conversation_id", "key"], unique=True)

@@ -1,0 +1,44 @@
+"""Adds a table's turns to the stored conversations. A turn that is read again is known by its content."""
+
+from collections import Counter
+from hashlib import blake2b
+
+import polars as pl
+from sqlalchemy import bindparam, select, update
+
+from andon.desks.sales.conversations import assessing, rows
+from andon.desks.sales.records import CHAT
+from andon.desks.sales.schema import conversations, turns
+from andon.ledger.transaction import Transaction
+from andon.store.database import batches, insert_rows
+
+_SET_STATUS = update(turns).where(turns.c.seq == bindparam("target"))
+_SET_LEAD = update(conversations).where(conversations.c.id == bindparam("target"), conversations.c.lead_id.is_(None))
+
+
+def store(tx: Transaction, frame: pl.DataFrame, sandbox: str) -> Counter[str]:
+    """Gives how many rows were created, updated and unchanged."""
+    ids = rows.ids_for(tx, frame["conversation"].unique(maintain_order=True).to_list(), CHAT, sandbox)
+    known = {}
+    for batch in batches(list(ids.values())):
+        query = select(turns.c["conversation_id", "key", "seq", "status"]).where(turns.c.conversation_id.in_(batch))
+        known.update({(id, key): (seq, status) for id, key, seq, status in tx.db.execute(query)})
+    said = ("conversation", "role", "text", "time")
+    numbered = frame.select(*said, "status", pl.int_range(pl.len()).over(said).alias("repeat"))
+    new, restated, touched = [], [], set()
+    for name, role, text, time, status, repeat in numbered.iter_rows():
+        id, key = ids[name], blake2b(f"{role} {time} {repeat} {text}".encode(), digest_size=12).hexdigest()
+        if (stored := known.get((id, key))) is None:
+            new.append((id, key, role, time, text, status))
+        elif status != stored[1] and frame["status"].count():
+            restated.append({"target": stored[0], "status": status})
+        else:
+            continue
+        touched.add(id)
+    insert_rows(tx.db, turns, ("conversation_id", "key", "role", "at", "text", "status"), new)
+    if restated:
+        tx.db.execute(_SET_STATUS, restated)
+    if named := frame.select("conversation", "lead").drop_nulls().unique("conversation", keep="first").rows():
+        tx.db.execute(_SET_LEAD, [{"target": ids[name], "lead_reference": lead} for name, lead in named])
+    assessing.assess(tx, sorted(touched))
+    return Counter(created=len(new), updated=len(restated), unchanged=len(frame) - len(new) - len(restated))
