@@ -20,7 +20,18 @@ def execute(context: Context, ids: Sequence[str]) -> list[Proposal]:
     """Sends each action that is approved or has failed. One that is uncertain is left for `reconcile`."""
     with context.read() as tx:
         chosen = executable(tx, ids)
-    return _for_each(context, chosen, _execute, "Executing")
+    prepared: dict[tuple[str, str, str], AndonError | None] = {}
+
+    def step(context: Context, proposal: Proposal) -> None:
+        if proposal.status is Status.EXECUTED:
+            return
+        if (key := (proposal.desk, proposal.kind, proposal.sandbox)) not in prepared:
+            prepared[key] = _prepare(context, proposal)
+        if refusal := prepared[key]:
+            raise refusal.with_traceback(None)
+        _execute(context, proposal)
+
+    return _for_each(context, chosen, step, "Executing")
 
 
 def executable(tx: Transaction, ids: Sequence[str]) -> list[Proposal]:
