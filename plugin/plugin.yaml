@@ -29,6 +29,10 @@ provides_tools:
   - hbo_detect_signals
   - hbo_generate_briefing
   - hbo_propose_action
+  - agency_agents_search
+  - agency_agents_inspect
+  - agency_agents_load
+  - agency_agents_delegate
   - hbo_list_actions
   - hbo_get_action
   - hbo_approve_action

@@ -18,6 +18,7 @@ from andon.base.progress import Progress, unwatched
 from andon.base.tools import Tool
 
 if TYPE_CHECKING:
+    from andon.base.delegation import Delegate
     from andon.base.models import Model
     from andon.base.views import View
 
@@ -61,6 +62,7 @@ class Caller:
     progress: Progress = unwatched
     model: "Model | None" = None  # the host's own
     attended: bool = False  # a person reads the answer in a terminal, and can interrupt
+    delegate: "Delegate | None" = None  # the host's way to start a subagent
 
 
 @dataclass(frozen=True, slots=True)
@@ -176,7 +178,9 @@ class Operation(Generic[C, P, R]):
 
     @property
     def result_fields(self) -> list[str]:
-        return [each.name for each in fields(get_origin(self.result_type) or self.result_type)]
+        declared = self.result_type
+        kinds = get_args(declared) if get_origin(declared) in (Union, UnionType) else (declared,)
+        return [each.name for kind in kinds for each in fields(get_origin(kind) or kind)]
 
     def _parameter(self, declared: inspect.Parameter) -> Parameter:
         match self._resolve(declared.annotation):

@@ -34,6 +34,7 @@ class Tool(NamedTuple):
     after: Mapping[str, str] = {}  # by the code of a refusal: what to do next, where this tool knows better
     parts: bool = False  # it takes `part` and `offset`, which read one list or text of the reply
     whole: tuple[str, ...] = ()  # lists that are cut last
+    bodies: tuple[str, ...] = ()  # texts that the caller asked for, and that are never cut
     sends: bool = False  # it can have an effect outside Andon that cannot be undone
     repeatable: bool = True  # a second call with the same arguments changes nothing more
 

@@ -37,5 +37,9 @@ class Table:
     rest: str | Message | None = None
 
 
+class Verbatim(str):
+    """Text whose lines and indents are kept, since it may be copied."""
+
+
 Block = str | Message | Heading | Facts | Table
 View = Iterable[Block]

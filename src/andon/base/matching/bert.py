@@ -50,7 +50,8 @@ class Bert:
 
 def _gelu(state: Floats) -> Floats:
     """The usual approximation by tanh, since numpy has no error function."""
-    return 0.5 * state * (1 + np.tanh(state * (0.7978846 + 0.0356774 * state * state)))
+    gate: Floats = 0.5 + 0.5 * np.tanh(state * (0.7978846 + 0.0356774 * state * state))
+    return state * gate
 
 
 def _mapped(file: Path) -> dict[str, Floats]:

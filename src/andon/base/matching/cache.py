@@ -3,7 +3,7 @@
 import json
 import sqlite3
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -112,7 +112,7 @@ def _parts(file: Path, entries: Sequence[Entry], encoders: Sequence[Encoder], pr
 def _kept(
     db: sqlite3.Connection,
     kind: str,
-    wanted: dict[str, Callable[[], bytes]],
+    wanted: Mapping[str, Callable[[], bytes]],
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> dict[str, bytes]:
     """Works out those that are missing, and saves as it goes, so that an interrupted run is not lost."""

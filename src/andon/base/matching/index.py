@@ -21,9 +21,10 @@ _ENGLISH_SHARE = 0.7  # of a request's words
 # What a point of BM25 is worth beside a cosine. Words tell more where entries have more of them.
 _WORD_WORTH, _WORD_WORTH_IN_DEPTH = 0.004, 0.009
 _SENTENCE_SHARE = 0.75  # of a long request's score; the rest is that of the whole text
+_LONG_BY_WORDS = 0.65  # with no model to tell its asides, a long request shares more words by chance
 _IDLE_DISCOUNT = 0.5
 _ASIDE_DISCOUNT = 1.25
-_IDLE = 0.35
+_IDLE = 0.35  # beyond this, a request that fits nothing is not even ranked
 _RIVALS = 4
 
 
@@ -42,9 +43,9 @@ class _Bars(NamedTuple):
 
 
 _BARS = {
-    Method.LEXICAL: _Bars(0.015, 0.05, 0.1),
-    Method.HYBRID: _Bars(0.05, 0.08, 0.4),
-    Method.MULTILINGUAL: _Bars(0.06, 0.03, 0.4),
+    Method.LEXICAL: _Bars(0.002, 0.04, 0.1),
+    Method.HYBRID: _Bars(0.05, 0.08, 0.32),
+    Method.MULTILINGUAL: _Bars(0.02, 0, 0.32),
 }
 # The shares of the English and the multilingual model. The first knows names and jargon in any language.
 _SHARES = {Method.LEXICAL: (), Method.HYBRID: (1.0,), Method.MULTILINGUAL: (0.25, 0.75)}
@@ -77,8 +78,8 @@ class Index:
     ) -> None:
         self.ids, self._lexicon, self._meanings = ids, lexicon, meanings
         self._worth = _WORD_WORTH + _WORD_WORTH_IN_DEPTH * lexicon.depths
-        methods = list(Method)[: len(meanings) + 1]
-        self.chance = dict(zip(methods, chance or map(self._chance, methods), strict=True))
+        self.methods = list(Method)[: len(meanings) + 1]
+        self.chance = dict(zip(self.methods, chance or map(self._chance, self.methods), strict=True))
 
     def search(self, request: str, limit: int = 5, among: Sequence[int] | None = None) -> Found:
         """`among` are the positions in `ids` to which the search is narrowed."""
@@ -88,11 +89,10 @@ class Index:
         rows = np.arange(len(self.ids)) if among is None else np.asarray(among, np.intp)
         if not len(rows) or not any(map(str.isalnum, request)):
             return Found([], False, False, method)
-        texts = [request, *self._telling(sentences(request))]
-        words = np.array(
-            [self._lexicon.scores(text, mend=method is not Method.MULTILINGUAL) for text in texts[:1]]
-            + [self._lexicon.scores(text) for text in texts[1:]]
-        )
+        texts, english = [request, *self._telling(sentences(request))], method is not Method.MULTILINGUAL
+        words = np.array([self._lexicon.scores(text, mend=len(texts) == 1 and english) for text in texts])
+        if method is Method.LEXICAL and len(texts) > 1:
+            words *= _LONG_BY_WORDS
         vectors = [each.encoder(texts) for each in self._meanings[: len(_SHARES[method])]]
         scored = self._score(method, words, vectors, rows, max(limit, _SHORTLIST))
         confident, sure = self._judge(method, scored)
@@ -137,8 +137,7 @@ class Index:
         rivals = [*scored.scores[1 : _RIVALS + 1].tolist(), *[chance] * _RIVALS][:_RIVALS]
         usual = scored.on_average * (1 - 1 / len(self.ids))
         standing = margin + (best - sum(rivals) / _RIVALS - chance) / 2 - usual
-        self.last = margin, standing
-        return confident, confident and standing >= bars.sure
+        return confident, confident and standing >= bars.sure * (1 + len(self.ids) ** -0.5)  # few rivals prove little
 
     def _chance(self, method: Method) -> float:
         """The score that a request for nothing in this catalog usually gets."""

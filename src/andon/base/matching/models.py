@@ -21,7 +21,7 @@ _WORDS_ALONE = Phrase(
 )
 _ENGLISH_ALONE = Phrase(
     "matching.english_alone",
-    "The multilingual model is not on this machine, so search is for English alone. `andon roster update` downloads it.",
+    "The multilingual model is not downloaded, so only English is understood. `andon roster update` downloads it.",
 )
 
 

@@ -12,7 +12,7 @@ from rich.cells import cell_len
 from andon.base.errors import AndonError, InputError
 from andon.base.messages import spell
 from andon.base.money import Money
-from andon.base.views import Block, Cell, Facts, Heading, Table, View
+from andon.base.views import Block, Cell, Facts, Heading, Table, Verbatim, View
 
 GAP = "  "
 NARROWEST_WRAPPED_COLUMN = 24
@@ -39,7 +39,7 @@ def lines_of(view: View, width: int | None) -> Iterator[str]:
     previous: Block | None = None
     for block in view:
         if lines := list(_block(block, width)):
-            apart = any(isinstance(each, Heading | Facts | Table) for each in (previous, block))
+            apart = any(isinstance(each, Heading | Facts | Table | Verbatim) for each in (previous, block))
             if apart and previous is not None and (isinstance(block, Heading) or not isinstance(previous, Heading)):
                 yield ""
             yield from lines
@@ -60,6 +60,8 @@ def _block(block: Block, width: int | None) -> Iterator[str]:
             if left := len(block.rows) - len(shown):
                 rest = block.rest or "Add --json to see them all."
                 yield from _wrap(printable(f"... and {left:,} more. {rest}"), width)
+        case Verbatim():
+            yield from map(printable, block.expandtabs(4).splitlines())
         case _:
             yield from _wrap(printable(str(block)), width)
 

@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from andon import app
@@ -35,10 +36,12 @@ def register(ctx: Any) -> None:
 
 def _tool(ctx: Any, name: str) -> Callable[..., str]:
     def handle(arguments: object, **ignored: object) -> str:
+        from andon.faces.hermes.delegating import delegate
         from andon.faces.hermes.model import HostModel
 
         model = HostModel(ctx) if hasattr(ctx, "llm") else None
-        with app.open_context(plugin_workspace(), Caller(Face.HERMES, model=model)) as context:
+        caller = Caller(Face.HERMES, model=model, delegate=partial(delegate, ctx))
+        with app.open_context(plugin_workspace(), caller) as context:
             return tools.call(context, name, arguments).text
 
     return handle

@@ -1,5 +1,6 @@
 """One call of a tool: raw arguments in, a short JSON reply out."""
 
+import json
 import logging
 from collections.abc import Mapping
 from dataclasses import replace
@@ -62,9 +63,10 @@ def _answer(context: Context, offer: Offer, arguments: object) -> str:
         result = tool.brief(result)
     if tool.parts and "part" in given:
         return shortening.page(result, given["part"], given.get("offset", 0))
-    return shortening.fitted(
-        shortening.record(result) | ({"warnings": warnings} if warnings else {}), tool.more, tool.whole
-    )
+    reply = shortening.record(result) | ({"warnings": warnings} if warnings else {})
+    bodies = {name: reply.pop(name) for name in tool.bodies if name in reply}
+    text = shortening.fitted(reply, tool.more, tool.whole)
+    return shortening.encode(json.loads(text) | bodies) if bodies else text
 
 
 def _inputs(context: Context, offer: Offer, given: Mapping[str, Any]) -> dict[str, Any]:

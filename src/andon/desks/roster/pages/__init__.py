@@ -1,0 +1,1 @@
+"""The roster's pages in the control room."""
