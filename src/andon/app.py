@@ -86,6 +86,8 @@ DESKS: tuple[Desk, ...] = (
 CONNECTORS: dict[str, Connect] = {ORDER_FILES: _order_files, SIMULATED_ERP: _simulated_erp}
 CONNECTORS |= {"mail": _post_office} | {name: _bridged(name) for name in ("sales_mail", "slack", "hubspot")}
 
+READERS = {"machine_feed": Deferred("andon.connectors.machine_feeds").open_feed}
+
 OPERATIONS: tuple[AnyOperation[Context], ...] = (
     *(each for desk in DESKS for each in desk.operations),
     *LEDGER_OPERATIONS,
@@ -107,4 +109,12 @@ GROUPS = {desk.name: desk.summary for desk in DESKS} | {
 
 def open_context(data_dir: Path | None = None, caller: Caller | None = None) -> Context:
     """A workspace with every desk and connector. Nothing is opened until an operation asks for it."""
-    return Context(data_dir, caller, desks=DESKS, connectors=CONNECTORS, open_model=_model, open_channels=_channels)
+    return Context(
+        data_dir,
+        caller,
+        desks=DESKS,
+        connectors=CONNECTORS,
+        open_model=_model,
+        open_channels=_channels,
+        readers=READERS,
+    )

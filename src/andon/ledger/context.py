@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from functools import cached_property
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from andon.base.errors import AndonError
 from andon.base.operations import Caller
@@ -52,6 +52,7 @@ class Context:
         connectors: Mapping[str, Connect] | None = None,
         open_model: Callable[[Settings], Model | None] = lambda settings: None,
         open_channels: Callable[[Context], Mapping[str, Channel]] = lambda context: {},
+        readers: Mapping[str, Callable[..., Any]] | None = None,
         clock: Callable[[], datetime] = system_clock,
         new_id: Callable[[], str] = random_id,
     ) -> None:
@@ -61,6 +62,7 @@ class Context:
         self.connectors = connectors or {}
         self._open_model = open_model
         self.open_channels = open_channels
+        self.readers = readers or {}  # each opens a source that is only read, for the desk that names it
         self.clock = clock
         self.new_id = new_id
         self.person_id: str | None = None  # set once the caller has proved who they are

@@ -9,8 +9,7 @@ from andon.base.columns import Flags
 from andon.base.errors import Fault
 from andon.base.messages import spell
 from andon.base.tables import limits
-from andon.base.tables.grid import EXACT
-from andon.base.tables.specs import FILE, ROW
+from andon.base.tables.specs import EXACT, FILE, ROW
 
 Headers = Mapping[str, Mapping[str, str]]  # for each file, its own name for each column
 Wording = str | Callable[[int], str]  # the function is given the row's position

@@ -10,9 +10,6 @@ from andon.base.errors import Fault
 from andon.base.tables import limits
 from andon.base.tables.specs import ROW
 
-# Follows a workbook's fractional number, whose point is known to be no thousands mark. It is invisible.
-EXACT = "\u2060"
-
 _INVISIBLE = r"\x1b\[[0-9;]*[A-Za-z]|[\x00-\x08\x0e-\x1f\x7f-\x9f\u00ad\u200b\u202a-\u202e\u2066-\u2069\ufeff]"
 
 

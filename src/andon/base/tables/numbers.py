@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from andon.base.tables.grid import EXACT
-from andon.base.tables.specs import Column, Kind
+from andon.base.tables.specs import EXACT, Column, Kind
 
 CURRENCY = r"[A-Z]{3}|[A-Z]{0,3}\$|[€£¥₹₩₫₺₽₪฿]|kr\.?|zł|Kč|Fr\.|RM|Rp|Rs\.?|đ"
 _SIGNS = {

@@ -13,6 +13,10 @@ FILE = "_file"
 ROW = "_row"
 FAULTY = "_faulty"
 
+# Follows a workbook's fractional number, whose point is known to be no thousands mark. It is invisible.
+EXACT = "\u2060"
+
+HELP_SHEET = "help"  # in a template
 LARGEST_NUMBER = 1e12
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 

@@ -6,10 +6,8 @@ from pathlib import Path
 import polars as pl
 
 from andon.base.errors import AndonError, ConflictError
-from andon.base.tables.specs import Column, Kind, Table
+from andon.base.tables.specs import HELP_SHEET, Column, Kind, Table
 from andon.base.tables.writing import write_tables, write_workbook
-
-HELP_SHEET = "help"
 
 
 def example_sheets(
@@ -45,7 +43,7 @@ def write_template(
             raise ConflictError(f"{target} is already there. Give another name, or add --overwrite.")
     if is_workbook:
         hints = {name: {column.name: column.help for column in table.columns} for name, table in tables.items()}
-        write_workbook({HELP_SHEET: _help(tables, known, advice), **sheets}, path, hints)
+        write_workbook({HELP_SHEET: _help(tables, known, advice), **sheets}, path, hints=hints)
     else:
         write_tables(sheets, path)
 

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from andon.base.columns import Flags, Floats
-from andon.base.tables.grid import EXACT
+from andon.base.tables.specs import EXACT
 from andon.base.working_time import DAY, LocalTime
 
 FIRST_YEAR, LAST_YEAR = 1971, 2100

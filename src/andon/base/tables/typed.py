@@ -15,10 +15,9 @@ from andon.base.errors import Fault
 from andon.base.messages import Message, spell
 from andon.base.tables import limits, words
 from andon.base.tables.faults import FaultList, Headers
-from andon.base.tables.grid import EXACT
 from andon.base.tables.headers import TextTable
 from andon.base.tables.numbers import CURRENCY, may_mean, spell_numbers
-from andon.base.tables.specs import FAULTY, FILE, ROW, Column, Kind, Table, missing, name_key, nearest
+from andon.base.tables.specs import EXACT, FAULTY, FILE, ROW, Column, Kind, Table, missing, name_key, nearest
 from andon.base.tables.times import FIRST_YEAR, LAST_YEAR, spell_dates
 
 _TEXT_KINDS = (Kind.ID, Kind.TEXT, Kind.WORD, Kind.MONEY, Kind.DAYS)

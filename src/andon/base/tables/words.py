@@ -3,8 +3,7 @@
 import re
 import unicodedata
 
-from andon.base.tables.grid import EXACT
-from andon.base.tables.specs import name_key
+from andon.base.tables.specs import EXACT, name_key
 
 WEEK = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 

@@ -14,8 +14,9 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Cell
 
 from andon.base.errors import Fault, InputError
 from andon.base.tables import limits
-from andon.base.tables.grid import EXACT, Sheet, no_cells, tidy
+from andon.base.tables.grid import Sheet, no_cells, tidy
 from andon.base.tables.markup import PERCENT, UNCALCULATED, WITH_TIME, Markup, SheetMarkup
+from andon.base.tables.specs import EXACT
 
 Place = tuple[int, int]
 

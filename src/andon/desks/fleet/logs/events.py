@@ -140,6 +140,11 @@ class Channel:
 Events = Mapping[str, Channel]
 
 
+def reach(name: str, channel: Channel) -> float:
+    """Its last time, or the last end of its states."""
+    return float(np.fmax(channel.time, channel.value).max() if name == STATE else channel.time.max())
+
+
 def joined(parts: Sequence[Channel]) -> Channel:
     """All the rows under common names, in the order given and so not yet tidied."""
     machines = tuple(sorted({name for part in parts for name in part.machines}))

@@ -205,8 +205,9 @@ class MachineLog:
     @cached_property
     def actions(self) -> list[Action]:
         rows = self._series[ACTION]
+        labels = self._channels[ACTION].labels if len(rows) else ()
         return [
-            Action(time, *self._channels[ACTION].labels[label], None if np.isnan(cost) else round(cost))
+            Action(time, labels[label][0], labels[label][1], None if np.isnan(cost) else round(cost))
             for time, cost, label in zip(rows.time.tolist(), rows.value.tolist(), rows.label.tolist(), strict=True)
         ]
 

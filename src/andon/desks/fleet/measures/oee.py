@@ -8,6 +8,7 @@ import numpy as np
 from andon.base.columns import Columns, Flags, Floats
 from andon.desks.fleet.logs.events import State
 from andon.desks.fleet.logs.floor import MachineLog
+from andon.desks.fleet.measures.results import Oee as Oee
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -30,24 +31,6 @@ class Tallies(Columns):
         return np.asarray(self.seconds.sum(axis=1) - self.seconds[:, State.PLANNED])
 
 
-@dataclass(frozen=True, slots=True)
-class Oee:
-    """A ratio is None where the records cannot give it."""
-
-    availability: float | None
-    performance: float | None
-    quality: float | None
-    oee: float | None
-    good: float
-    scrap: float
-    planned_minutes: float
-    running_minutes: float
-    down_minutes: float
-    unknown_minutes: float
-    micro_stop_minutes: float
-    micro_stops: int
-
-
 def tallies(log: MachineLog, shifts: Flags | None = None) -> Tallies:
     """Of the chosen shifts of `log.shifts`, or else of all that have data."""
     calendar, spells, counts = log.shifts, log.spells, log.counts
@@ -68,7 +51,7 @@ def tallies(log: MachineLog, shifts: Flags | None = None) -> Tallies:
         np.bincount(shift, begins, size).astype(float),
         np.bincount(counted, counts.good, size + 1)[1:].astype(float),
         np.bincount(counted, counts.scrap, size + 1)[1:].astype(float),
-        *(np.bincount(counted, each, size + 1)[1:] + (0.0 if rated else np.nan) for each in ideal),
+        *(np.bincount(counted, each, size + 1)[1:].astype(float) + (0 if rated else np.nan) for each in ideal),
     )
     return every.take(np.flatnonzero(log.has_data if shifts is None else shifts))
 

@@ -17,11 +17,10 @@ from andon.base.tables.headers import TextTable, some
 from andon.base.tables.settings import conventions_of, stated_in, type_settings
 from andon.base.tables.sheets import Sheet, read_sheets
 from andon.base.tables.slices import type_in_slices
-from andon.base.tables.specs import Table
-from andon.base.tables.templates import HELP_SHEET
+from andon.base.tables.specs import HELP_SHEET, Table
 from andon.base.tables.typed import TypedTable
 from andon.desks.fleet.logs import messages
-from andon.desks.fleet.logs.events import COUNTER, GOOD, STATE, Channel, Events, State, joined
+from andon.desks.fleet.logs.events import COUNTER, GOOD, STATE, Channel, Events, State, joined, reach
 from andon.desks.fleet.logs.floor import Floor
 from andon.desks.fleet.logs.layout import Layout
 from andon.desks.fleet.tables import specs
@@ -43,7 +42,7 @@ def read_logs(path: Path, *, progress: Progress = unwatched) -> Floor:
     if not logs.events.keys() & {STATE, GOOD, COUNTER}:
         fix = " ".join(["Add a states or a counts table with rows.", *map(str, logs.notes)])
         raise InputError([Fault("It has no states and no counts", str(path), fix=fix)])
-    newest = max(float(np.fmax(c.time, c.value if n == STATE else 0).max()) for n, c in logs.events.items())
+    newest = max(reach(name, channel) for name, channel in logs.events.items())
     floor = Floor(logs.layout, logs.events, newest, logs.notes)
     as_of = datetime.fromisoformat(text).timestamp() if (text := logs.layout.settings.get("as_of")) else -np.inf
     return floor.until(min(floor.end_of_shifts, as_of if as_of >= newest else np.inf))

@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from andon.base.deferred import Deferred
-from andon.base.errors import AndonError, ConflictError
 from andon.base.operations import Access, Input, operation
 
 if TYPE_CHECKING:
@@ -28,24 +27,11 @@ def template(
 
     It has a sheet for each table, help for each column, and a small plant that plans as it is.
     """
-    from andon.base.tables.writing import write_tables, write_workbook
     from andon.desks.supply.operations.views import Template
-    from andon.desks.supply.plant.template import column_hints, help_sheet, template_sheets
+    from andon.desks.supply.plant.template import write_example
 
-    path, sheets = file or Path("plant.xlsx"), template_sheets(context.clock().date())
-    is_workbook = path.suffix.lower() == ".xlsx"
-    if path.suffix.lower() in (".csv", ".tsv", ".xls", ".ods"):
-        raise AndonError(
-            f"{path} cannot hold the template. Give a name that ends in .xlsx, or a folder.", code="bad_input"
-        )
-    for target in [path] if is_workbook else [path / f"{name}.csv" for name in sheets]:
-        if target.exists() and not overwrite:
-            raise ConflictError(f"{target} is already there. Give another name, or add --overwrite.")
-    if is_workbook:
-        write_workbook(help_sheet() | sheets, path, hints=column_hints())
-    else:
-        write_tables(sheets, path)
-    return Template(path, tuple(sheets))
+    path = file or Path("plant.xlsx")
+    return Template(path, write_example(path, context.clock().date(), overwrite=overwrite))
 
 
 OPERATIONS = (template,)

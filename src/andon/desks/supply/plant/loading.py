@@ -10,11 +10,12 @@ from andon.base.tables.finding import find_tables
 from andon.base.tables.headers import TextTable
 from andon.base.tables.settings import type_settings
 from andon.base.tables.sheets import Sheets, read_sheets
+from andon.base.tables.specs import HELP_SHEET
 from andon.base.tables.typed import type_table
 from andon.desks.supply.plant.building import LoadedPlant, build_plant
 from andon.desks.supply.plant.layouts.exports import read_exports
 from andon.desks.supply.plant.settings import SETTING_VALUES, settings_of
-from andon.desks.supply.plant.specs import HELP_SHEET, TABLES
+from andon.desks.supply.plant.specs import TABLES
 from andon.desks.supply.plant.tables import PlantTables
 
 

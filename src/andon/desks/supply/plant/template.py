@@ -2,12 +2,11 @@
 
 import re
 from datetime import date, timedelta
+from pathlib import Path
 
-import polars as pl
-
-from andon.base.tables.specs import Column, Kind
+from andon.base.tables.templates import example_sheets, write_template
 from andon.desks.supply.plant.settings import SETTING_VALUES
-from andon.desks.supply.plant.specs import HELP_SHEET, TABLES
+from andon.desks.supply.plant.specs import TABLES
 
 _SETTINGS = {"company": "Example Joinery", "currency": "EUR", "timezone": "UTC", "calendar": "day shift"}
 # A date is written as the days from today.
@@ -74,35 +73,9 @@ _ADVICE = (
 )
 
 
-def template_sheets(today: date) -> dict[str, pl.DataFrame]:
-    """Every table with every column. The dates lie ahead of `today`, so that the plant plans as it is."""
-    names = list(SETTING_VALUES.by_name)
-    sheets = {"settings": pl.DataFrame({"setting": names, "value": [_SETTINGS.get(name) for name in names]})}
-    for name, table in TABLES.items():
-        if name not in sheets:
-            text = re.sub(r"\+(\d+)", lambda days: str(today + timedelta(int(days[1]))), _ROWS.get(name, ""))
-            header, *rows = (line.strip().split(",") for line in text.strip().split("\n"))
-            records = [dict(zip(header, row, strict=True)) for row in rows]
-            sheets[name] = pl.DataFrame([_cells(column, records) for column in table.columns])
-    return sheets
-
-
-def help_sheet() -> dict[str, pl.DataFrame]:
-    rows: list[tuple[str, str, str, str]] = [("", "", "", advice) for advice in _ADVICE]
-    for name, table in TABLES.items():
-        rows.append((name, "", "", table.help))
-        needs = {column: " or ".join(group) if group[1:] else "yes" for group in table.needs for column in group}
-        columns = SETTING_VALUES.columns if name == "settings" else table.columns
-        rows += [(name, column.name, needs.get(column.name, ""), column.help) for column in columns]
-    return {HELP_SHEET: pl.DataFrame(rows, schema=["sheet", "column", "required", "meaning"], orient="row")}
-
-
-def column_hints() -> dict[str, dict[str, str]]:
-    return {name: {column.name: column.help for column in table.columns} for name, table in TABLES.items()}
-
-
-def _cells(column: Column, records: list[dict[str, str]]) -> pl.Series:
-    texts = pl.Series(column.name, [record.get(column.name) or None for record in records], dtype=pl.String)
-    if column.kind in (Kind.TIME, Kind.START):
-        return texts.str.to_date("%Y-%m-%d")
-    return texts.cast(pl.Float64) if column.kind in (Kind.NUMBER, Kind.WHOLE, Kind.MONEY) else texts
+def write_example(path: Path, today: date, *, overwrite: bool) -> tuple[str, ...]:
+    """The dates lie ahead of `today`, so that the plant plans as it is."""
+    rows = {name: re.sub(r"\+(\d+)", lambda days: str(today + timedelta(int(days[1]))), _ROWS[name]) for name in _ROWS}
+    sheets = example_sheets(TABLES, rows, SETTING_VALUES, _SETTINGS)
+    write_template(path, sheets, TABLES, SETTING_VALUES, _ADVICE, overwrite=overwrite)
+    return tuple(sheets)

@@ -11,9 +11,9 @@ from andon.base.errors import Fault
 from andon.base.tables.finding import named_for
 from andon.base.tables.headers import find_header
 from andon.base.tables.sheets import Sheet, Sheets
-from andon.base.tables.specs import ROW, Table, missing, name_key
+from andon.base.tables.specs import HELP_SHEET, ROW, Table, missing, name_key
 from andon.desks.supply.plant.layouts.remembered import Remembered, read_remembered
-from andon.desks.supply.plant.specs import HELP_SHEET, TABLES
+from andon.desks.supply.plant.specs import TABLES
 from andon.desks.supply.plant.tables import PlantTables
 
 if TYPE_CHECKING:

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from andon.base.tables.headers import find_header
 from andon.base.tables.sheets import Sheet, read_sheets
-from andon.base.tables.specs import missing, name_key
+from andon.base.tables.specs import HELP_SHEET, missing, name_key
 from andon.desks.supply.plant.layouts.exports import sort_sheets, table_named
 from andon.desks.supply.plant.layouts.recognition import Match
 from andon.desks.supply.plant.layouts.remembered import Remembered, read_remembered
-from andon.desks.supply.plant.specs import HELP_SHEET, TABLES
+from andon.desks.supply.plant.specs import TABLES
 
 _SAMPLES, _MOST_COLUMNS = 3, 200
 

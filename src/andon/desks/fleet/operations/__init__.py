@@ -1,0 +1,1 @@
+"""The fleet desk's commands and tools."""

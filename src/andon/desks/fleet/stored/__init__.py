@@ -1,0 +1,1 @@
+"""The one event store, which tables and feeds both fill."""
