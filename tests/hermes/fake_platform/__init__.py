@@ -41,4 +41,5 @@ class FakeChat(BasePlatformAdapter):
 
 
 def register(ctx):
-    ctx.register_platform("fakechat", "Fake chat", FakeChat, lambda: True, allowed_users_env="FAKECHAT_ALLOWED_USERS")
+    variables = {"allowed_users_env": "FAKECHAT_ALLOWED_USERS", "cron_deliver_env_var": "FAKECHAT_HOME_CHANNEL"}
+    ctx.register_platform("fakechat", "Fake chat", FakeChat, lambda: True, **variables)

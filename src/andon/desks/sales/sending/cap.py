@@ -1,6 +1,6 @@
 """The daily cap. A place is taken in the transaction that claims a mail, so it holds across processes."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from sqlalchemy import delete, func, insert, select
 
@@ -30,6 +30,10 @@ def take(tx: Transaction, proposal: Proposal) -> None:
             code="daily_cap",
         )
     tx.db.execute(insert(sends), {"action_id": proposal.action_id(0), "sandbox": proposal.sandbox, "at": tx.now})
+
+
+def taken_at(tx: Transaction, proposal: Proposal) -> datetime | None:
+    return tx.db.scalar(select(sends.c.at).where(sends.c.action_id == proposal.action_id(0)))
 
 
 def give_back(tx: Transaction, proposal: Proposal) -> None:

@@ -75,7 +75,9 @@ class SendEmail(_Outward):
         if not (sent := action.effect.payload):  # it was erased
             return
         id = action.result.get("message", action.id)  # what a copy in the mailbox will be called
-        mail = Mail(id, "", [sent["to"]], tx.now, sent["subject"], sent["body"], outgoing=True)
+        # A mail that was in doubt is settled later than it left, perhaps by the reply to it.
+        at = cap.taken_at(tx, proposal) or proposal.approved_at or tx.now
+        mail = Mail(id, "", [sent["to"]], at, sent["subject"], sent["body"], outgoing=True)
         if action.status is ActionStatus.EXECUTED:
             record_mail(tx, [mail], proposal.sandbox)
         elif action.note and action.note.id == NO_SUCH_ADDRESS.id:
