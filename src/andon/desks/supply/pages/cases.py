@@ -10,6 +10,7 @@ from sqlalchemy import func, or_, select
 from andon.base.languages import Words, _
 from andon.base.listing import Paged
 from andon.base.money import Money
+from andon.base.recent import Recent
 from andon.desks.supply.cases import paperwork, records, sending
 from andon.desks.supply.cases.records import Case
 from andon.desks.supply.cases.results import WALKTHROUGH, CaseReport, State, Step
@@ -19,7 +20,6 @@ from andon.desks.supply.pages.comparing import compare, order_changes
 from andon.desks.supply.pages.option_names import option_name
 from andon.desks.supply.pages.orders import lateness, order_table
 from andon.desks.supply.pages.places import Place, plant_name
-from andon.desks.supply.pages.recent import Recent
 from andon.desks.supply.pages.routes import EVENTS
 from andon.desks.supply.pages.scenes import Scene, plant_period, scene_of
 from andon.desks.supply.pages.wording import STATES, describe

@@ -5,12 +5,12 @@ from datetime import datetime
 from functools import cached_property
 from math import isfinite
 
+from andon.base.recent import Recent
 from andon.desks.supply.cases import freshness, records
 from andon.desks.supply.outlook import orders, stock
 from andon.desks.supply.outlook.load import Load, load
 from andon.desks.supply.outlook.outlook import Outlook
 from andon.desks.supply.pages.places import main_plants
-from andon.desks.supply.pages.recent import Recent
 from andon.desks.supply.planning.plan import Choices
 from andon.desks.supply.planning.what_if import delayed
 from andon.desks.supply.plant.report import ReadingReport

@@ -9,11 +9,11 @@ from tempfile import TemporaryDirectory
 from andon.base.errors import AndonError, Fault, InputError, NotFoundError
 from andon.base.languages import _, _n
 from andon.base.listing import Paged
+from andon.base.recent import Recent
 from andon.desks.supply.cases.results import Imported
 from andon.desks.supply.operations import layouts, stored, tables
 from andon.desks.supply.operations.views import describe
 from andon.desks.supply.pages.case_steps import renew_plan
-from andon.desks.supply.pages.recent import Recent
 from andon.desks.supply.pages.scenes import scene_of
 from andon.desks.supply.plant.layouts.remembered import read_remembered
 from andon.desks.supply.plant.layouts.survey import SheetSurvey, survey

@@ -9,12 +9,12 @@ import numpy as np
 from andon.base.errors import InputError, NotFoundError
 from andon.base.forms import typed_inputs
 from andon.base.languages import _
+from andon.base.recent import Recent
 from andon.desks.supply.operations import planning
 from andon.desks.supply.outlook.orders import newly_late
 from andon.desks.supply.pages.comparing import compare
 from andon.desks.supply.pages.orders import order_table, timeline_in
 from andon.desks.supply.pages.places import Place
-from andon.desks.supply.pages.recent import Recent
 from andon.desks.supply.pages.scenes import Scene, scene_of
 from andon.desks.supply.planning.what_if import delayed
 from andon.desks.supply.recovery.options import Budget
