@@ -19,9 +19,10 @@ from andon.desks.fleet.logs.state_words import state_words, word_key
 Json = Mapping[str, Any]
 
 INTAKE_QUEUE = "intake_queue"
+_INTAKE = {"queue_len": INTAKE_QUEUE, "batch_size": "intake_batch_size", "supply": "intake_supply"}
 _TELEMETRY = (
     *("health", "temperature_c", "vibration_mms", "runtime_hours", "hours_since_service"),
-    *("buffer", "speed_factor", "extra_operator"),
+    *("buffer", "buffer_capacity", "speed_factor", "extra_operator"),
 )
 _REPORTED = ("availability", "performance", "quality", "oee", "throughput_per_hour", "downtime_minutes")
 _TELEMETRY_SECONDS = 60
@@ -152,8 +153,11 @@ def _telemetry(recorder: Recorder, snapshot: Json, now: float) -> None:
         _numbers(recorder, str(machine["id"]), now, machine, names)
     intakes = {PLANT: snapshot.get("intake")} | {line["id"]: line.get("intake") for line in snapshot.get("lines", ())}
     for subject, intake in intakes.items():
-        if (queue := _number(intake or {}, "queue_len")) is not None:
-            recorder.reading(str(subject), now, INTAKE_QUEUE, queue)
+        for field_name, channel in _INTAKE.items():
+            if (value := _number(intake or {}, field_name)) is not None:
+                recorder.reading(str(subject), now, channel, value)
+    for line in snapshot.get("lines", ()):
+        _numbers(recorder, str(line["id"]), now, line, ("spare_operators",))
 
 
 def _state(machine: Json, snapshot: Json) -> tuple[State, str]:
