@@ -63,6 +63,12 @@ def _sample_plant(context: Context) -> None:
     set_up(context)
 
 
+def _sample_sales(context: Context) -> None:
+    from andon.simulators.company.sales import set_up
+
+    set_up(context)
+
+
 def _model(settings: "Settings") -> "Model | None":
     from andon.connectors.chat_completions import from_settings
 
@@ -78,7 +84,7 @@ def _channels(context: Context) -> "dict[str, Channel]":
 DESKS: tuple[Desk, ...] = (
     replace(SUPPLY, demo=_sample_plant),
     replace(FLEET, operations=(*FLEET.operations, simulate)),
-    SALES,
+    replace(SALES, demo=_sample_sales),
     ROSTER,
     SCOUT,
 )

@@ -114,6 +114,7 @@ class Field(NamedTuple):
     value: str
     choices: Sequence[tuple[str, Words]] = ()
     alone: bool = False  # changing it changes what the other fields mean
+    lines: int = 1  # the height of its box
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -121,6 +122,7 @@ class EffectDetails:
     """Exactly what one effect will do: labelled values, and its lines if it has any."""
 
     facts: Sequence[tuple[Words, object]] = ()
+    text: str | None = None  # a message, shown whole and with its line breaks
     columns: Sequence[Words] = ()
     lines: Sequence[Sequence[object]] = ()
     destination: Words | None = None  # in plainer words than the connector's own

@@ -7,17 +7,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from andon.base.deferred import Deferred
-from andon.desks.sales.operations import fetching, leads, wording, workflows
+from andon.desks.sales.operations import fetching, leads, scoring, wording, workflows
 from andon.ledger.desk import Desk, Job
 
 if TYPE_CHECKING:
     from andon.desks.sales.leads import consent
     from andon.desks.sales.workflows import jobs
     from andon.ledger.kind import Kind
+    from andon.ledger.pages import Pages
 else:
     consent, jobs = Deferred("andon.desks.sales.leads.consent"), Deferred("andon.desks.sales.workflows.jobs")
 
-_MODULES = (leads, fetching, workflows, wording)  # in the order of `--help`
+_MODULES = (leads, fetching, workflows, scoring, wording)  # in the order of `--help`
 
 
 def _kinds() -> Sequence[Kind]:
@@ -32,6 +33,12 @@ def _jobs() -> Sequence[Job]:
     return Job("read_mail", 5 * 60, new_mail), Job("watch", 15 * 60, jobs.watch), Job("brief", 24 * 3600, jobs.brief)
 
 
+def _pages() -> Pages:
+    from andon.desks.sales.pages.routes import PAGES
+
+    return PAGES
+
+
 DESK = Desk(
     name="sales",
     summary="Follow up every lead, with mail that a person approved.",
@@ -41,4 +48,5 @@ DESK = Desk(
     messages=tuple(f"andon.desks.sales.{part}messages" for part in ("", "sending.", "scoring.", "review.")),
     erase=consent.erase,
     skill=Path(__file__).parent / "skill" / "SKILL.md",
+    pages=_pages,
 )

@@ -12,6 +12,7 @@ from andon.base.charts import Scale
 from andon.base.languages import Language, Wording, Words, _
 from andon.base.messages import Message
 from andon.base.money import Money
+from andon.faces.web.pages import words
 from andon.faces.web.plain_words import without_commands
 from andon.faces.web.room import Room
 from andon.faces.web.visits import OwnVisit, sign_in_path
@@ -64,6 +65,7 @@ class Renderer:
             "prefix": visit.request.scope.get("root_path", ""),
             "bare": visitor.locked_out or path.startswith("/sign-in"),
             "sections": sections,
+            "statuses": words.STATUSES,
             "current": max(within, key=len, default="/" if path.startswith("/proposals/") else None),
             "waiting": f"{_MOST_COUNTED}+" if waiting > _MOST_COUNTED else waiting,
             "running": [each for each in room.works.of(visitor.context.person_id) if not each.seen],
@@ -86,7 +88,7 @@ class Renderer:
         )
         made.filters |= {
             "say": language.say,
-            "without_commands": lambda words: without_commands(language.say(words)),
+            "without_commands": lambda text: without_commands(language.say(text)),
             "n": language.say,
             "percent": lambda share: language.number(share * 100, "#,##0") + "%",
             "day": lambda value: language.day(value) if value else "",

@@ -71,8 +71,8 @@ PLEASED = _words(
     chinese="谢谢|感谢|太好了",
 )
 DONE = _words(
-    r"success(ful(ly)?)?|(is|are|been) (now )?(confirmed|booked|placed|made|sent|done|completed?|resolved|fixed|shipped)",
-    r"all set|thành công|erfolgreich|con éxito|avec succès",
+    r"(is|are|been) (now )?(confirmed|booked|placed|made|sent|done|completed?|resolved|fixed|shipped)",
+    r"success(ful(ly)?)?|all set|thành công|erfolgreich|con éxito|avec succès",
     chinese="已经?(为您|帮您)|成功",
 )
 AGREEMENT = _words(r"^(yes|yeah|yep|sure|ok(ay)?|right|correct|vâng|dạ|ja|sí|oui)", chinese="^(是|对|好)")
@@ -81,7 +81,8 @@ ANYTHING_ELSE = _words(
     r"(any|some)thing (else|more|further)|that (be )?all|(further|more|other) (help|assistance)", chinese="还有"
 )
 CLOSING = _words(
-    r"thanks?|thx|thankyou|cheers|(good ?)?bye|see you|good night|have a (\w+ )day|(thats|that is|that will be) (all|it)",
+    r"thanks?|thx|thankyou|cheers|(good ?)?bye|see you|good night|have a \w+ day",
+    r"(thats|that is|that will be) (all|it)",
     r"all (i need\w*|for now|set)|nothing (else|more)|will do|you too|unsubscribe",
     r"^(ok(ay)?|great|perfect|fine|got it|noted|no|nope|sounds good)\W*$",
     r"cảm ơn|cám ơn|tạm biệt|danke|gracias|merci",
@@ -89,7 +90,8 @@ CLOSING = _words(
 )
 # What makes a message more than a closing, even when it ends with thanks.
 REQUEST = r"[?\uff1f]|" + _words(
-    r"(can|could|would|will) (you|someone)|please|let me know|send (me|us)|(i|we) (still |also )need|^(i|we) (need|want)",
+    r"(can|could|would|will) (you|someone)|please|let me know|send (me|us)|(i|we) (still |also )need",
+    r"^(i|we) (need|want)",
     r"^(how|what|when|where|which|why|do you|is there)|vui lòng|bao nhiêu|bitte|por favor",
     chinese="吗|请问|怎么",
 )

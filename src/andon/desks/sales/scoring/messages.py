@@ -19,6 +19,7 @@ CHANCE = Phrase(
     "The scores are points from rules.",
 )
 
+LEFT_OUT = Phrase("sales.score.left_out", "The column {column} is left out. {reason}")
 ONLY_WON = Phrase("sales.score.only_won", "It is filled in only for leads that were won.")
 ONLY_LOST = Phrase("sales.score.only_lost", "It is filled in only for leads that were lost.")
 TELLS = Phrase("sales.score.tells", "By itself it all but tells who was won, so it was probably set afterwards.")

@@ -5,6 +5,7 @@ from typing import Literal
 
 from andon.base.columns import Floats, Ints
 from andon.base.messages import Message
+from andon.desks.sales.scoring.messages import LEFT_OUT
 
 # A score that rounds to 0 or 100% would read as lost or won.
 LOWEST, HIGHEST = 0.006, 0.994
@@ -34,6 +35,14 @@ class Scores:
     @property
     def usable(self) -> bool:
         return self.method == "learned"
+
+    @property
+    def notes(self) -> list[Message]:
+        """The verdict, and each column that gives the outcome away."""
+        return [
+            self.verdict,
+            *(LEFT_OUT(column=each.column, reason=each.reason) for each in self.left_out if each.leaks),
+        ]
 
     def reasons(self) -> list[tuple[Message, ...]]:
         known = self.reason_list

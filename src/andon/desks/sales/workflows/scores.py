@@ -40,4 +40,4 @@ def renew(context: Context, sandbox: str) -> list[Message]:
         # A lead may have been erased in the meantime.
         kept = set(tx.db.scalars(present))
         insert_rows(tx.db, scores, scores.c.keys(), [row for row in rows if row[0] in kept])
-    return [found.verdict, *(each.reason for each in found.left_out if each.leaks)]
+    return found.notes

@@ -1,0 +1,1 @@
+"""The sales desk in the control room."""
