@@ -9,6 +9,7 @@ from andon.base.messages import Message
 Kind = Literal["resolve", "service", "release", "speed", "resequence", "operator", "nothing"]
 Result = Literal["pass", "fail", "unknown"]
 
+KINDS: tuple[Kind, ...] = ("resolve", "service", "release", "speed", "resequence", "operator")
 SPEED_PERCENT = 8
 LEAST_HEALTH_FOR_SPEED = 0.70
 
@@ -54,6 +55,7 @@ class Option:
     cost_minor: int | None = None
     risk: Literal["low", "medium", "high"] = "low"  # by the simulated chance of ending up worse off
     score: float = 0  # pieces recovered less the cost in pieces; 0 where it is not feasible
+    worthwhile: bool = False  # it would be recommended if those before it were gone
     checks: Sequence[Check] = ()
     grounds: Sequence[Ground] = ()
     rejection: Message | None = None
@@ -65,6 +67,8 @@ class Option:
 
 @dataclass(frozen=True, slots=True)
 class Evaluation:
-    options: Sequence[Option]  # the best of each kind: feasible ones by score, then the others, and doing nothing last
+    options: Sequence[
+        Option
+    ]  # the best of each kind: the recommended, feasible ones by score, then the others, and doing nothing last
     recommended: Option
     assumptions: Sequence[Message]  # of the model as a whole

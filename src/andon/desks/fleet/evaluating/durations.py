@@ -1,0 +1,30 @@
+"""How long stops last, by the Kaplan-Meier estimate, so that one which an action cut short still counts."""
+
+import numpy as np
+
+from andon.base.columns import Floats
+from andon.base.working_time import HOUR
+from andon.desks.fleet.evaluating.history import Stops
+
+ENOUGH_STOPS = 5
+_LEAST_SECONDS = HOUR / 6  # the median that is assumed for a stop which has outlasted all others
+
+
+def left_to_itself(stops: Stops, age: float, levels: Floats) -> Floats:
+    """Quantiles of the further seconds of a stop of this age. Beyond the longest seen, it may last half as long again."""
+    seconds = np.fmin(stops.seconds, stops.acted)
+    rows = np.flatnonzero(seconds > age)
+    rows = rows[seconds[rows].argsort()]
+    # Half a stop more is taken to be at risk than was seen, which leaves room for a longer one.
+    hazard = (stops.ended & np.isnan(stops.acted))[rows] / (np.arange(len(rows), 0, -1) + 0.5)
+    over, seen = np.append(0, 1 - np.cumprod(1 - hazard)), np.append(age, seconds[rows])
+    beyond = np.clip((levels - over[-1]) / (1 - over[-1]), 0, 0.95)
+    within = seen[np.minimum(over.searchsorted(levels), len(seen) - 1)]
+    return np.asarray(within + max(seen[-1] / 2, _LEAST_SECONDS) * beyond / (1 - beyond) - age)
+
+
+def like_the_last(own: Stops, pooled: Stops) -> Stops:
+    """The stops to judge a machine's last by: those with its reason, where enough lasted as long, else with its cause."""
+    alike = (pooled.cause == own.cause[-1]) & (pooled.seconds > own.seconds[-1])
+    same = alike & (pooled.reason == own.reason[-1])
+    return pooled.take(same if np.count_nonzero(same & pooled.ended) >= ENOUGH_STOPS else alike)

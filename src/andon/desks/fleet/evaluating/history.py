@@ -1,0 +1,153 @@
+"""One machine's recent records on its scheduled clock, in the two forms that the model is fitted from."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from andon.base.columns import Columns, Flags, Floats, Ints, Texts
+from andon.base.working_time import HOUR
+from andon.desks.fleet.logs.events import ACTION, PLANT, State
+from andon.desks.fleet.logs.floor import Action, Floor, MachineLog
+
+CAUSES = (State.DOWN, State.SETUP, State.IDLE, State.STARVED, State.BLOCKED, State.PLANNED)
+LASTING = ("speed", "resequence", "operator", "service")  # actions whose effect is looked for until the shift ends
+ENDS = {"resolve": State.DOWN, "release": State.STARVED, "operator": State.IDLE}  # the stop that each action ends
+_WHOLE_LINE = ("release", "resequence")
+_LOOK_BACK_SECONDS = 500 * HOUR
+_PERIOD_SECONDS = HOUR / 3
+_WAITING = len(State)  # for a neighbour, which the flow accounts for
+_MISSED_COUNTS = 3
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Periods(Columns):
+    """Stretches from one count to a later one."""
+
+    machine: Ints
+    known: Floats  # seconds
+    running: Floats
+    pieces: Floats
+    good: Floats
+    wear: Floats  # one less the health; NaN where that is unknown
+    stops: Floats  # how many began, with a column for each of the causes, and `lost` their seconds
+    lost: Floats
+    under: Flags  # a column for each of the lasting actions
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Stops(Columns):
+    machine: Ints
+    cause: Ints
+    reason: Texts
+    seconds: Floats
+    ended: Flags
+    acted: Floats  # how many seconds into it the action that ends such a stop was taken; NaN with none
+    service: Flags
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class History:
+    periods: Periods
+    stops: Stops  # the last is going on, unless it has ended
+    actions: list[Action]
+    in_force: set[str]  # the lasting actions of this shift
+    health_after_services: list[float]
+
+    @property
+    def stopped_by(self) -> State | None:
+        """The cause of the stop of its own that it is in."""
+        return State(self.stops.cause[-1]) if len(self.stops) and not self.stops.ended[-1] else None
+
+
+def history_of(floor: Floor, machine: str, number: int = 0) -> History:
+    log, actions = floor.log(machine), _actions(floor, machine)
+    edges, state, reason = _recorded_spells(floor, log) if log.has_states else _spells_from_counts(log)
+    clock, health = log.shifts.clock, floor.series(machine, "health")
+    time, own = log.counts.time, np.flatnonzero(np.isin(state, CAUSES))
+    readings = clock(time)
+    rows = np.flatnonzero(np.diff(readings // _PERIOD_SECONDS, append=np.inf) > 0)
+    rows = rows[readings[rows] >= edges[0]]
+    bounds, middle = readings[rows], (time[rows][:-1] + time[rows][1:]) / 2
+
+    def seconds(chosen: Flags) -> Floats:
+        return np.diff(np.interp(bounds, edges, np.append(0, np.cumsum(np.diff(edges) * chosen))))
+
+    good = np.diff(np.cumsum(log.counts.good)[rows])
+    periods = Periods(
+        machine=np.full(len(middle), number),
+        known=seconds(state != State.UNKNOWN),
+        running=seconds(state == State.RUNNING),
+        pieces=good + np.diff(np.cumsum(log.counts.scrap)[rows]),
+        good=good,
+        wear=1 - np.interp(middle, health.time, health.value, np.nan) if len(health) else np.full(len(middle), np.nan),
+        stops=np.column_stack([np.diff(edges[:-1][state == cause].searchsorted(bounds)) for cause in CAUSES]),
+        lost=np.column_stack([seconds(state == cause) for cause in CAUSES]),
+        under=np.column_stack([_under(log, actions, kind, middle) for kind in LASTING]),
+    )
+    start, end, cause = edges[own], edges[own + 1], state[own]
+    acted, service = np.full(len(own), np.nan), np.zeros(len(own), bool)
+    for action, reading in zip(actions, clock(np.array([each.time for each in actions])).tolist(), strict=True):
+        if action.kind in ENDS:
+            during = (cause == ENDS[action.kind]) & (start <= reading) & (reading <= end)
+            acted[during] = np.fmin(acted[during], reading - start[during])
+        elif action.kind == "service":
+            service |= (cause == State.PLANNED) & (np.abs(start - reading) < _PERIOD_SECONDS)
+    stops = Stops(np.full(len(own), number), cause, reason[own], end - start, own < len(state) - 1, acted, service)
+    in_force = {kind for kind in LASTING if _under(log, actions, kind, np.array([floor.now]))[0]}
+    served = [each.time for each in actions if each.kind == "service" and each.time + 2 * HOUR <= floor.now]
+    after = (health.value[slice(*health.time.searchsorted([time, time + 2 * HOUR]))] for time in served)
+    return History(periods, stops, actions, in_force, [float(each.max()) for each in after if len(each)])
+
+
+def _actions(floor: Floor, machine: str) -> list[Action]:
+    """Its own, and those on its line as a whole."""
+    line = floor.lines[floor.machines[machine].line or machine]
+    others = (floor.series(name, ACTION) for name in {*line.machines, line.id, PLANT} - {machine})
+    shared = [
+        Action(time, *floor.events[ACTION].labels[label], None if np.isnan(cost) else round(cost))
+        for rows in others
+        for time, cost, label in zip(rows.time.tolist(), rows.value.tolist(), rows.label.tolist(), strict=True)
+    ]
+    return floor.log(machine).actions + [each for each in shared if each.kind in _WHOLE_LINE]
+
+
+def _under(log: MachineLog, actions: list[Action], kind: str, instants: Floats) -> Flags:
+    """Whether such an action had been taken earlier in each instant's shift."""
+    times = np.sort([each.time for each in actions if each.kind == kind])
+    if not len(times):
+        return np.zeros(len(instants), bool)
+    began = log.shifts.start[np.maximum(log.shifts.start.searchsorted(instants) - 1, 0)]
+    return times.searchsorted(instants, "right") > times.searchsorted(began, "left")
+
+
+def _recorded_spells(floor: Floor, log: MachineLog) -> tuple[Floats, Ints, Texts]:
+    """The edges, and each spell's state and reason. Micro-stops count as slow running."""
+    spells, machines = log.spells, floor.lines[log.machine.line or log.machine.id].machines
+    edges = log.shifts.clock(np.append(spells.start, log.now))
+    state = spells.state.astype(np.int64)
+    first, last, stage = (floor.machines[name].stage or 0 for name in (machines[0], machines[-1], log.machine.id))
+    state[(state == State.STARVED) & (stage > first) | (state == State.BLOCKED) & (stage < last)] = _WAITING
+    state[spells.micro & (state != _WAITING)] = State.RUNNING
+    kept = (np.diff(edges) > 0) & (edges[1:] > edges[-1] - _LOOK_BACK_SECONDS)
+    kept[-1] = True
+    reasons = np.array([*(reason for _, reason in spells.labels), ""], object)
+    return np.append(edges[:-1][kept], edges[-1]), state[kept], reasons[spells.label[kept]]
+
+
+def _spells_from_counts(log: MachineLog) -> tuple[Floats, Ints, Texts]:
+    """A long wait for the next piece is taken for a fault, and one as long as a shift for having no work."""
+    now = float(log.shifts.clock(log.now))
+    made = np.unique(log.shifts.clock(log.counts.time[log.counts.good + log.counts.scrap > 0]))
+    made = made[made.searchsorted(made.max(initial=0) - _LOOK_BACK_SECONDS) :]
+    if len(made) < 2:
+        return np.array([now, now]), np.array([State.UNKNOWN]), np.array([""], object)
+    gaps, usual = np.diff(made, append=now), np.median(np.diff(made))
+    long = np.flatnonzero(gaps > _MISSED_COUNTS * usual)
+    edges = np.concatenate(
+        [made[:1], np.column_stack([made[long], np.append(made[1:] - usual, now)[long]]).ravel(), [now]]
+    )
+    state = np.full(len(edges) - 1, int(State.RUNNING))
+    state[1::2] = np.where(gaps[long] < np.median(log.shifts.scheduled_seconds), State.DOWN, State.UNKNOWN)
+    if len(long) and long[-1] == len(made) - 1:
+        edges, state = edges[:-1], state[:-1]
+    return edges, state, np.full(len(state), "", object)
