@@ -22,6 +22,14 @@ provides_tools:
   - ops_advance_demo
   - ops_evaluate
   - ops_activate_correction
+  - optimize_analyze_fleet
+  - measure_operational_performance
+  - explain_performance_loss
+  - predict_operational_risk
+  - evaluate_operational_alternatives
+  - recommend_operational_action
+  - replan_and_dispatch_operations
+  - optimize_ask
   - hbo_search_leads
   - hbo_get_lead
   - hbo_get_conversation

@@ -92,6 +92,11 @@ DESKS: tuple[Desk, ...] = (
 CONNECTORS: dict[str, Connect] = {ORDER_FILES: _order_files, SIMULATED_ERP: _simulated_erp}
 CONNECTORS |= {"mail": _post_office} | {name: _bridged(name) for name in ("sales_mail", "slack", "hubspot")}
 
+CONNECTORS |= {
+    "fleet_control": Deferred("andon.connectors.fleet_control").FleetControl,
+    "by_hand": Deferred("andon.desks.fleet.loop.by_hand").ByHand,
+}
+
 READERS = {"machine_feed": Deferred("andon.connectors.machine_feeds").open_feed}
 
 OPERATIONS: tuple[AnyOperation[Context], ...] = (

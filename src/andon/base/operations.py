@@ -41,6 +41,7 @@ class Face(StrEnum):
     HTTP = "http"
     HERMES = "hermes"
     MCP = "mcp"
+    CONNECTOR = "connector"  # a Minder host
     CHAT = "chat"  # a slash command, which a person types and a model cannot
 
 

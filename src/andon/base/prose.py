@@ -7,6 +7,7 @@ from decimal import Decimal
 
 _SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_VIETNAMESE = "hai ba bốn năm sáu bảy tám chín mười"
 _WORDS: dict[str, float] = {
     **{word: value for value, word in enumerate(f"{_SMALL} seventeen eighteen nineteen".split())},
     **{word: 20 + 10 * place for place, word in enumerate(_TENS.split())},
@@ -17,6 +18,9 @@ _WORDS: dict[str, float] = {
     "thousand": 1e3,
     "million": 1e6,
     "billion": 1e9,
+    # Vietnamese. Its word for one is also its article, so that is left out.
+    **{word: value for value, word in enumerate(_VIETNAMESE.split(), 2)},
+    **{"mươi": 10, "trăm": 100, "nghìn": 1e3, "ngàn": 1e3, "triệu": 1e6, "nửa": 0.5},
 }
 # An id, a date and a time of day are each one token, so SO-208 does not vouch for "208 units".
 _TOKEN = re.compile(r"\w+(?:[-:.,/]\w+)*%?")
@@ -24,7 +28,7 @@ _NUMBER = re.compile(r"(\d{1,3}(?:,\d{3})+|\d+)(\.\d+)?(?=(-[a-z]+)?$)")
 
 
 def keeps_to(prose: str, computed: object) -> bool:
-    """`computed` is plain JSON. Numbers may be in digits or in English words."""
+    """`computed` is plain JSON. Numbers may be in digits or in English or Vietnamese words."""
     return set(_figures(prose)) <= set(_figures(computed))
 
 

@@ -3,6 +3,7 @@
 import ssl
 from collections.abc import Mapping
 from time import monotonic
+from typing import Any
 
 import httpx
 
@@ -31,9 +32,15 @@ class FeedHttp:
         self._client = httpx.Client(timeout=_QUIET_SECONDS, transport=transport, trust_env=False, verify=verify)
 
     def get(self, path: str, query: Mapping[str, int] | None = None) -> tuple[int, bytes]:
+        return self._ask("GET", path, params=query)
+
+    def post(self, path: str, body: Mapping[str, Any], headers: Mapping[str, str]) -> tuple[int, bytes]:
+        return self._ask("POST", path, json=body, headers=headers)
+
+    def _ask(self, method: str, path: str, **parts: Any) -> tuple[int, bytes]:
         deadline, body = monotonic() + _LONGEST_SECONDS, bytearray()
         try:
-            with self._client.stream("GET", self._feed.url.rstrip("/") + path, params=query) as response:
+            with self._client.stream(method, self._feed.url.rstrip("/") + path, **parts) as response:
                 for chunk in response.iter_bytes():
                     body += chunk
                     if len(body) > _LONGEST_REPLY_BYTES or monotonic() > deadline:

@@ -25,8 +25,8 @@ if TYPE_CHECKING:
     from andon.ledger.transaction import Transaction
     from andon.store.database import Store
 
-# Opens a connector for a sandbox, or for `records.REAL`.
-Connect = Callable[["Context", str], "Connector"]
+# Takes the context and a sandbox, or `records.REAL`. For a connector called NAME:WHICH, it also takes WHICH.
+Connect = Callable[..., "Connector"]
 
 # 32 characters with no look-alikes, so that an id can be read out and typed.
 _ID_CHARACTERS = bytes.maketrans(bytes(range(256)), b"0123456789abcdefghjkmnpqrstvwxyz" * 8)
@@ -108,9 +108,10 @@ class Context:
         return self._kinds[desk][name]
 
     def connector(self, name: str, sandbox: str = "") -> Connector:
-        if name not in self.connectors:
+        family, *which = name.split(":", 1)
+        if family not in self.connectors:
             raise AndonError(f"The connector {name!r} is not set up.", code="unknown_connector")
-        return self.connectors[name](self, sandbox)
+        return self.connectors[family](self, sandbox, *which)
 
     def model(self) -> Model | None:
         """The host's own, else the one in the settings. Everything must work with none."""

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import TYPE_CHECKING
 
-from sqlalchemy import Column, Connection, select
+from sqlalchemy import Column, Connection, Select, bindparam, select
 
 from andon.base.logs import log
 from andon.base.operations import Face
@@ -38,7 +39,7 @@ class Transaction:
             return known
         if self.context.unattended:
             return WORKER
-        return AGENT if self.context.caller.face in (Face.HERMES, Face.MCP) else UNNAMED
+        return AGENT if self.context.caller.face in (Face.HERMES, Face.MCP, Face.CONNECTOR) else UNNAMED
 
     def audit(
         self, event: str, about: str, details: Json | None = None, *, subject: str | None = None, sandbox: str = REAL
@@ -69,6 +70,11 @@ class Transaction:
         fresh: dict[str, None] = {}
         while missing := count - len(fresh):
             drawn = [f"{prefix}-{self.context.new_id()}" for _ in range(missing)]
-            taken = {id for batch in batches(drawn) for id in self.db.scalars(select(column).where(column.in_(batch)))}
+            taken = {id for batch in batches(drawn) for id in self.db.scalars(_taken(column), {"ids": batch})}
             fresh.update((id, None) for id in drawn if id not in taken)
         return list(fresh)
+
+
+@cache
+def _taken(column: Column[str]) -> Select[str]:
+    return select(column).where(column.in_(bindparam("ids")))

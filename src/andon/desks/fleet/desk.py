@@ -1,8 +1,10 @@
 """The fleet desk, as the ledger and the faces see it."""
 
+from pathlib import Path
+
 from andon.base.deferred import Deferred
-from andon.desks.fleet.operations import logs
-from andon.ledger.desk import Desk
+from andon.desks.fleet.operations import logs, stages
+from andon.ledger.desk import Desk, Job
 from andon.ledger.health import Check
 
 _feeds = Deferred("andon.desks.fleet.feeds.standing")
@@ -10,8 +12,19 @@ _feeds = Deferred("andon.desks.fleet.feeds.standing")
 DESK = Desk(
     name="fleet",
     summary="See whether a shift will make its target, why not, and what to do.",
-    operations=(*logs.OPERATIONS,),
-    messages=("andon.desks.fleet.logs.messages", "andon.desks.fleet.measures.messages"),
+    operations=(
+        *stages.OPERATIONS,
+        *logs.OPERATIONS,
+    ),
+    kinds=Deferred("andon.desks.fleet.loop.kinds").kinds,
+    jobs=lambda: (
+        Job("scan", 60, Deferred("andon.desks.fleet.loop.scanning").scan),
+        Job("outcomes", 60, Deferred("andon.desks.fleet.loop.measuring").measure_outcomes),
+    ),
+    messages=tuple(
+        f"andon.desks.fleet.{part}.messages" for part in ("logs", "measures", "forecasting", "evaluating", "loop")
+    ),
+    skill=Path(__file__).parent / "skill" / "SKILL.md",
     checks=(Check("machine feeds", _feeds.check),),
     listen=_feeds.listen,
 )

@@ -46,6 +46,7 @@ class Recommended(Envelope):
 @dataclass(frozen=True, kw_only=True)
 class Replanned(Envelope):
     recommendation_id: str
+    decision_status: str
     actuation: Mapping[str, Any] | None
     outcome: Mapping[str, Any] | None
 
@@ -80,7 +81,8 @@ class Chart:
 @dataclass(frozen=True, slots=True)
 class AnswerTable:
     columns: Sequence[str]
-    rows: Sequence[Sequence[str | float | None]]
+    rows: Sequence[Sequence[str | float | datetime | None]]
+    total: int  # of rows, of which only the first are given
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -127,7 +129,7 @@ class Decision:
     created_at: datetime
     approved_by: str | None
     approved_at: datetime | None
-    expected_units: float
+    expected_units: float | None  # None where it was asked for, not recommended
     cost_minor: Money | None
     currency: str | None
     risk: str

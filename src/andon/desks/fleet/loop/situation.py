@@ -36,6 +36,7 @@ class Rates:
 class Machine:
     machine: str
     line: str
+    work_center: str | None = None
     state: str | None
     reason: str | None
     since: datetime | None
@@ -62,11 +63,15 @@ class Band:
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Line:
     line: str
+    shift_start: datetime
+    shift_end: datetime
     good: float
     target: float | None
+    target_assumed: bool = False  # none is set, so its usual output stands in
     planned: float | None  # the part of the target that is due by now
     rates: Rates
     downtime_minutes: float | None
+    minutes_remaining: float  # of its shift's scheduled time
     final: Band | None  # None where nothing can be forecast
     chance: float | None  # of reaching the target
 
@@ -89,6 +94,8 @@ class Loss:
     machine: str | None = None
     units: float
     minutes: float | None
+    recorded: bool = True  # else it is inferred from counts, or from a lack of records
+    event_ids: Sequence[str] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,23 +106,26 @@ class Check:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Alternative:
-    action_id: str
+    action_id: str = ""
+    key: str  # of its proposal
     kind: str  # resolve, service, release, speed, resequence, operator or nothing
     title: Message
     machine: str | None
     parameters: Mapping[str, str | int]
-    feasible: bool
-    rejection: Message | None
-    recovered: float
-    recovered_low: float
-    recovered_high: float
-    forecast_after: float | None
-    chance_after: float | None
+    feasible: bool = True
+    rejection: Message | None = None
+    recovered: float = 0
+    recovered_low: float = 0
+    recovered_high: float = 0
+    forecast_after: float | None = None
+    chance_after: float | None = None
     cost: Money | None
     risk: Literal["low", "medium", "high"]
-    score: float
+    score: float = 0
+    controllable: bool = False  # else it is a work instruction
     checks: Sequence[Check] = ()
     assumptions: Sequence[Message] = ()
+    grounds: Sequence[Message] = ()  # what was learned from the records
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -146,9 +156,6 @@ class Situation:
     at: datetime
     taken_at: datetime  # on our own clock
     shift: str
-    shift_start: datetime
-    shift_end: datetime
-    minutes_remaining: float  # of working time
     rates: Rates  # the whole fleet's, from summed times and counts
     machines: Sequence[Machine]
     lines: Sequence[Line]  # most at risk first
@@ -158,11 +165,23 @@ class Situation:
     output: Sequence[tuple[datetime, float]]  # cumulative, up to `at`
     fan: Sequence[Band]  # from `at` to the shift's end
     losses: Sequence[Loss]  # largest first; they add up to `line.planned - line.good`
-    deadline_minutes: float | None  # how long the recommended action can wait
+    deadline_minutes: float | None  # until the target is out of reach; None where the line is on course
     alternatives: Sequence[Alternative]  # best first, and doing nothing last
     recommended: Alternative
-    evidence: Sequence[Message]  # the recorded events that it rests on
-    event_ids: Sequence[str]
-    assumptions: Sequence[Message]
+    event_ids: Sequence[str]  # the records behind the largest losses
+    assumptions: Sequence[Message]  # in reading the records
+    model_assumptions: Sequence[Message]  # in simulating the alternatives
     data_quality: DataQuality
     confidence: Confidence
+
+    @property
+    def minutes_remaining(self) -> float:
+        return self.line.minutes_remaining
+
+    @property
+    def shift_start(self) -> datetime:
+        return self.line.shift_start
+
+    @property
+    def shift_end(self) -> datetime:
+        return self.line.shift_end

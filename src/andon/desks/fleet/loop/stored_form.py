@@ -48,3 +48,12 @@ def _restored(stored: dict[str, Any]) -> Any:
             return Money(*stored["value"])
         case name:
             return _TYPES[name](**stored)
+
+
+def to_plain(value: object) -> Any:
+    """JSON for a proposal, in which a message is `{"message": its record}`."""
+
+    def plain(each: datetime | Message) -> object:
+        return each.isoformat() if isinstance(each, datetime) else {"message": each.to_record()}
+
+    return json.loads(json.dumps(value, default=plain))

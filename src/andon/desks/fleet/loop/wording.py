@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Mapping
+from typing import Any
 
 from andon.base.encoding import from_json
 from andon.base.languages import ENGLISH, LANGUAGES, Words
@@ -27,6 +28,20 @@ def speaker(lang: str) -> Say:
     language = LANGUAGES[lang]
     # An English message needs no catalog and no locale, which take longer to load than an analysis takes to run.
     return lambda words: str(words) if language is ENGLISH and isinstance(words, Message) else language.say(words)
+
+
+def said(value: Any, say: Say) -> Any:
+    """The same structure, with a sentence for each message, stored or not."""
+    match value:
+        case Message():
+            return say(value)
+        case {"message": dict() as record}:
+            return say(Message.from_record(record))
+        case Mapping():
+            return {name: said(each, say) for name, each in value.items()}
+        case list() | tuple():
+            return [said(each, say) for each in value]
+    return value
 
 
 def reworded(model: Model | None, plain: Mapping[str, str], lang: str) -> dict[str, str]:

@@ -1,0 +1,1 @@
+"""Questions about the fleet, answered from computed figures."""
