@@ -94,7 +94,8 @@ def lead_rows(now: datetime) -> list[Row]:
         row |= {"source": source, "Industry": trade, "Employees": str(staff)}
         if number < len(_STORIES):
             status, priority, hours, more = _STORIES[number]
-            row |= {"status": status, "priority": priority, "last_contact": _ago(now, hours), **more}
+            row |= {"source": "Quote request" if number < 2 else "Website", "status": status, "priority": priority}
+            row |= {"last_contact": _ago(now, hours), **more}
         elif number < _OPEN:
             hours = random.choice([None, random.randrange(60, 1500)])
             row |= {"status": "Contacted" if hours else "New", "last_contact": _ago(now, hours)}
@@ -116,7 +117,7 @@ def conversation_rows(now: datetime) -> list[Row]:
         for minute, turn in enumerate(turns.splitlines()):
             role, text = turn.strip().split(": ", 1)
             said = {"role": role, "text": text, "time": _ago(now, hours - minute / 60)}
-            rows.append({"conversation": f"Chat {2041 + number}", "lead": _id(lead), **said})
+            rows.append({"conversation": f"web-{2041 + number}", "lead": _id(lead), **said})
     return rows
 
 

@@ -29,18 +29,18 @@ class Book:
         return f"/sales/{path}?{urlencode(given)}".removesuffix("?")
 
 
-def has_sample(tx: Transaction) -> bool:
+def _has_sample(tx: Transaction) -> bool:
     return bool(documents.read(tx, SAMPLE_SALES, "profile"))
 
 
 def book_of(tx: Transaction, *, simulated: bool) -> Book:
-    return Book(simulated, has_sample(tx))
+    return Book(simulated, _has_sample(tx))
 
 
 def asked_book(context: Context, visit: Visit) -> Book:
     """Unless the address says which, it is the sample company's only while the user has nothing of their own."""
     with context.read() as tx:
-        if not has_sample(tx):
+        if not _has_sample(tx):
             return Book(simulated=False)
         if (asked := visit.query.get("sample")) in ("0", "1"):
             return Book(asked == "1", has_choice=True)

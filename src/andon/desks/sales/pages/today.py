@@ -8,7 +8,7 @@ from andon.base.languages import _, _n
 from andon.base.listing import Listing
 from andon.desks.sales.conversations import rows
 from andon.desks.sales.pages import words
-from andon.desks.sales.pages.books import Book, has_sample
+from andon.desks.sales.pages.books import Book, book_of
 from andon.desks.sales.sending import drafts
 from andon.desks.sales.workflows import listing, runs
 from andon.ledger.context import Context
@@ -21,10 +21,10 @@ _LAST_TURNS, _QUOTED_CHARACTERS = 6, 400
 
 
 def notices(context: Context) -> list[Notice]:
+    """The sample company has none, since its proposals are in the list already."""
     with context.read() as tx:
-        sample = has_sample(tx)
-        own = Book(simulated=False, has_choice=sample)
-        return [*_waiting(tx, own), *_briefed(tx, own), *(_waiting(tx, Book(True, True)) if sample else ())]
+        own = book_of(tx, simulated=False)
+        return [*_waiting(tx, own), *_briefed(tx, own)]
 
 
 def _waiting(tx: Transaction, book: Book) -> Iterator[Notice]:
@@ -37,7 +37,6 @@ def _waiting(tx: Transaction, book: Book) -> Iterator[Notice]:
             text=reviews if missed and flagged else None,
             link=Link(book.link("signals"), _("See who is waiting")),
             risk=Risk.MEDIUM,
-            simulated=book.simulated,
         )
 
 

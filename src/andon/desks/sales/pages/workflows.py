@@ -48,7 +48,7 @@ def runs_page(context: Context, visit: Visit) -> Show:
         past = runs.page(tx, visit.listing(["time"], _RUNS), sandbox=book.sandbox)
         latest = {each: runs.page(tx, Listing(size=1), workflow=each, sandbox=book.sandbox) for each in words.WORKFLOWS}
         no_profile = profile.read(tx, book.sandbox) == Profile()
-    values = {"latest": latest, "no_profile": no_profile, "has_model": context.model is not None}
+    values = {"latest": latest, "no_profile": no_profile, "has_model": context.model() is not None}
     return Show("sales/workflows.html", book=book, runs=past, words=words, **values)
 
 
