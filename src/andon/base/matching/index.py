@@ -24,7 +24,7 @@ _SENTENCE_SHARE = 0.75  # of a long request's score; the rest is that of the who
 _LONG_BY_WORDS = 0.65  # with no model to tell its asides, a long request shares more words by chance
 _IDLE_DISCOUNT = 0.5
 _ASIDE_DISCOUNT = 1.25
-_IDLE = 0.35  # beyond this, a request that fits nothing is not even ranked
+_IDLE = 0.25  # beyond this, a request that fits nothing is not even ranked
 _RIVALS = 4
 
 

@@ -1,6 +1,7 @@
 """Requests that most catalogs have no entry for. What they score on a catalog shows how much is chance there."""
 
 _SMALL_TALK = """
+    thanks | ok | go on | hi
     hey | good afternoon, how are you | nice to meet you | goodbye, talk later | good night | thank you so much
     great job, that helped | sounds good to me | yes please | no thanks | sure, do it | okay, got it | haha nice
     oops, my bad | I am sorry about that | cancel that | ignore my last message | let's start over | keep going

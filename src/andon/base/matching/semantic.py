@@ -54,7 +54,7 @@ class Meanings:
 
     def roughly(self, vectors: Floats) -> Floats:
         """Of every entry, without reading its passages."""
-        scores: Floats = (self._outlines @ vectors.T).T / (_CARD + _GIST)
+        scores: Floats = _dot(vectors, self._outlines) / (_CARD + _GIST)
         return scores
 
     def closely(self, vectors: Floats, rows: NDArray[np.intp]) -> Floats:
@@ -62,10 +62,11 @@ class Meanings:
         steps = np.arange(counts.max())
         present = steps < counts[:, None]
         closeness = np.full((*present.shape, len(vectors)), -1, np.float32)
-        closeness[present] = self._passages[(first[:, None] + steps)[present]].astype(np.float32) @ vectors.T / _SCALE
+        passages = self._passages[(first[:, None] + steps)[present]].astype(np.float32)
+        closeness[present] = _dot(passages, vectors) / _SCALE
         closeness.sort(axis=1)
         second = np.where(counts[:, None] > 1, closeness[:, -min(2, len(steps))], closeness[:, -1])
-        scores: Floats = (self._outlines[rows] @ vectors.T + _PASSAGES * (closeness[:, -1] + second) / 2).T
+        scores: Floats = (_dot(self._outlines[rows], vectors) + _PASSAGES * (closeness[:, -1] + second) / 2).T
         return scores
 
     def on_average(self, vectors: Floats) -> Floats:
@@ -74,8 +75,14 @@ class Meanings:
 
     def idleness(self, vectors: Floats) -> Floats:
         """How much each is like small talk or an everyday question, from 0 to 0.7."""
-        likeness: Floats = np.maximum((vectors @ self.probes.T).max(1) - _UNRELATED, 0)
+        likeness: Floats = np.maximum(_dot(vectors, self.probes).max(1) - _UNRELATED, 0)
         return likeness
+
+
+def _dot(left: Floats, right: Floats) -> Floats:
+    """Each row of one with each of the other. A matrix product would wake threads, which costs more than it saves."""
+    products: Floats = np.vecdot(left[:, None], right)
+    return products
 
 
 def _packed(vectors: Floats) -> bytes:

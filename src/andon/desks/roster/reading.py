@@ -19,6 +19,7 @@ _LARGEST_FILE_BYTES = 500_000
 _LARGEST_JSON_BYTES = 500_000_000
 _LONGEST = {"slug": 200, "name": 200, "division": 200, "description": 10_000, "vibe": 2000, "body": 500_000}
 _LONGEST_FRONT_MATTER = 30_000
+_MOST_BRACKETS = 200  # deep nesting takes the YAML reader seconds
 _MOST_EXAMPLES = 100
 _OWN_DIVISION = "general"
 
@@ -80,6 +81,8 @@ def _front_matter(text: str) -> dict[str, Any] | None:
         return None
     if len(parts) < 2 or len(parts[0]) > _LONGEST_FRONT_MATTER:
         raise ValueError("Its front matter does not end with a line of ---")
+    if parts[0].count("[") + parts[0].count("{") > _MOST_BRACKETS:
+        raise ValueError(f"Its front matter has more than {_MOST_BRACKETS} brackets")
     try:
         fields = YAML(typ="base", pure=True).load(_UNQUOTED.sub(r"\1: >-\n ", parts[0]))
     except (YAMLError, RecursionError, TypeError) as error:
