@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from andon.base.deferred import Deferred
-from andon.desks.fleet.operations import logs, stages
+from andon.desks.fleet.operations import backtesting, logs, stages
 from andon.ledger.desk import Desk, Job
 from andon.ledger.health import Check
 
@@ -15,6 +15,7 @@ DESK = Desk(
     operations=(
         *stages.OPERATIONS,
         *logs.OPERATIONS,
+        *backtesting.OPERATIONS,
     ),
     kinds=Deferred("andon.desks.fleet.loop.kinds").kinds,
     jobs=lambda: (

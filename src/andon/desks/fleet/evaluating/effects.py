@@ -112,7 +112,7 @@ def _rate(fit: Fit, under: Flags, assumed: float) -> Factor:
 
 def _loss(fit: Fit, under: Flags, cause: State, assumed: float) -> Factor:
     periods, column = fit.periods, CAUSES.index(cause)
-    stops = periods.known * np.exp(fit.wear * fit.slopes[column]) * fit.frequencies[periods.machine, column]
+    stops = periods.active * np.exp(fit.wear * fit.slopes[column]) * fit.frequencies[periods.machine, column]
     stop_seconds = periods.lost[fit.plain, column].sum() / max(periods.stops[fit.plain, column].sum(), 1)
     seen, expected = periods.lost[under, column].sum() / max(stop_seconds, 1), stops[under].sum()
     # No change is assumed unless it is the action's purpose, so it takes more to show one.

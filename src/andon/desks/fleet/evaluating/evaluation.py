@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from andon.base.columns import Floats
+from andon.base.working_time import HOUR
 from andon.desks.fleet.evaluating import messages
 from andon.desks.fleet.evaluating.constraints import judge, line_reading
 from andon.desks.fleet.evaluating.history import CAUSES, ENDS
@@ -59,9 +60,9 @@ def _candidates(model: LineModel, simulation: Simulation, kind: Kind) -> Iterato
             kind=kind, machine=name, cost_minor=cost, checks=checks, grounds=effect.grounds, rejection=rejection
         )
         if kind == "release":
-            batches, pieces = _release(model, simulation)
+            batches, fed_seconds = _release(model, simulation)
             draft = replace(draft, batches=batches, cost_minor=cost and cost * batches)
-            yield draft, Change(model.at_stage(0), effect, pieces)
+            yield draft, Change(model.at_stage(0), effect, fed_seconds)
         else:
             acted_on = range(len(model.machines)) if kind == "resequence" else [number]
             yield draft, Change([] if kind != "service" and model.in_force(kind, number) else acted_on, effect)
@@ -85,15 +86,16 @@ def _promising(model: LineModel, kind: Kind) -> list[int]:
 
 
 def _release(model: LineModel, simulation: Simulation) -> tuple[int, float]:
-    """The batches that keep the line fed in nine draws of ten, as far as the stores have them, and their pieces."""
+    """The batches that outlast a starvation in nine draws of ten, and at least an hour, and the seconds they last."""
     size, supply = (line_reading(model.floor, model.line.id, name) for name in ("intake_batch_size", "intake_supply"))
     most, first = int(np.clip(MOST_BATCHES if supply is None else supply, 1, MOST_BATCHES)), model.at_stage(0)
-    if not size:
+    seconds = max(HOUR, *(float(np.quantile(simulation.starved_seconds(number), 0.9)) for number in first))
+    rate = sum(model.rates[number] for number in first)
+    if not size or not rate:
         starved = sum(model.fit.histories[number].stopped_by == State.STARVED for number in first)
-        return min(max(starved, 1), most), math.inf
-    lacking = np.sum([simulation.starved_seconds(number) * model.rates[number] for number in first], axis=0)
-    batches = int(np.clip(math.ceil(np.quantile(lacking, 0.9) / size), 1, most))
-    return batches, batches * size
+        return min(max(starved, 1), most), seconds
+    batches = min(math.ceil(seconds * rate / size), most)
+    return batches, batches * size / rate
 
 
 def _scored(

@@ -63,7 +63,7 @@ class Fit:
     @cached_property
     def frequencies(self) -> Floats:
         """Stops a second by cause: the machine's own, drawn towards the fleet's where it has had such a stop's chance."""
-        exposure = (self.periods.known * self.plain)[:, None] * np.exp(np.outer(self.wear, self.slopes))
+        exposure = (self.periods.active * self.plain)[:, None] * np.exp(np.outer(self.wear, self.slopes))
         stops = self.periods.stops * self.plain[:, None]
         seen, exposed = (np.column_stack([self._by_machine(column) for column in each.T]) for each in (stops, exposure))
         # Only a line's first machines starve by themselves, and only its last are blocked so.
@@ -97,7 +97,7 @@ class Fit:
     def wear_per_second(self) -> float:
         rise, same = np.diff(self.periods.wear), np.diff(self.periods.machine) == 0
         steady = same & (rise > -0.05)
-        return max(float(rise[steady].sum() / max(self.periods.known[1:][steady].sum(), 1)), 0)
+        return max(float(rise[steady].sum() / max(self.periods.active[1:][steady].sum(), 1)), 0)
 
     def _by_machine(self, values: Floats | Flags) -> Floats:
         return total(self.periods.machine, values, len(self.histories))
@@ -105,12 +105,12 @@ class Fit:
     def _slope(self, cause: int, assumed: float) -> float:
         """The likeliest in a Poisson model in which each machine has its own level."""
         cell = self.periods.machine * _WEAR_BINS + np.minimum(self.wear * _WEAR_BINS, _WEAR_BINS - 1).astype(int)
-        stops, known = (
+        stops, active = (
             total(cell, values * self.plain, len(self.histories) * _WEAR_BINS).reshape(-1, _WEAR_BINS)
-            for values in (self.periods.stops[:, cause], self.periods.known)
+            for values in (self.periods.stops[:, cause], self.periods.active)
         )
         logs = np.outer((np.arange(_WEAR_BINS) + 0.5) / _WEAR_BINS, _SLOPES)
-        likelihood = stops.sum(axis=0) @ logs - stops.sum(axis=1) @ np.log(known @ np.exp(logs) + 1e-9)
+        likelihood = stops.sum(axis=0) @ logs - stops.sum(axis=1) @ np.log(active @ np.exp(logs) + 1e-9)
         return float(_SLOPES[np.argmax(likelihood - ((_SLOPES - assumed) / _SLOPE_SPREAD) ** 2 / 2)])
 
     def _curve(self, made: Floats, out_of: Floats) -> Floats:

@@ -24,7 +24,7 @@ class Periods(Columns):
     """Stretches from one count to a later one."""
 
     machine: Ints
-    known: Floats  # seconds
+    active: Floats  # seconds running or in a stop of its own, since a machine does not fail while it waits
     running: Floats
     pieces: Floats
     good: Floats
@@ -75,7 +75,7 @@ def history_of(floor: Floor, machine: str, number: int = 0) -> History:
     good = np.diff(np.cumsum(log.counts.good)[rows])
     periods = Periods(
         machine=np.full(len(middle), number),
-        known=seconds(state != State.UNKNOWN),
+        active=seconds((state != State.UNKNOWN) & (state != _WAITING)),
         running=seconds(state == State.RUNNING),
         pieces=good + np.diff(np.cumsum(log.counts.scrap)[rows]),
         good=good,

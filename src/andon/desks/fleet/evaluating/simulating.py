@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from andon.base.columns import Floats
+from andon.base.columns import Floats, total
 from andon.desks.fleet.evaluating.durations import left_to_itself, like_the_last
 from andon.desks.fleet.evaluating.effects import Effect, Factor
 from andon.desks.fleet.evaluating.fitting import Fit, along
@@ -42,7 +42,7 @@ class Buffer(NamedTuple):
 class Change(NamedTuple):
     machines: Sequence[int]
     effect: Effect
-    material: float | None = None  # pieces released, on which the first stage works where it would have starved
+    fed_seconds: float = 0  # of work in the material that it releases
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -70,34 +70,22 @@ class Simulation:
         stages = len(self._buffers) + 1
         plain = np.zeros((self._steps, stages, 1, DRAWS), np.float32)
         pieces, good = np.full((2, stages, len(changes) + 1, 1), 1e-9)
-        for number, station in enumerate(self._stations):
-            capacity, share = self._capacity(number)
+        untouched = [self._capacity(number) for number in range(len(self._stations))]
+        for station, (capacity, share) in zip(self._stations, untouched, strict=True):
             plain[:, station.stage, 0] += capacity
             pieces[station.stage] += station.rate
             good[station.stage] += station.rate * share
         extra: dict[tuple[int, int], Grid] = {}
         for row, change in enumerate(changes, 1):
             for number in change.machines:
-                station, (before, share), (after, new_share) = (
-                    self._stations[number],
-                    self._capacity(number),
-                    self._capacity(number, change),
-                )
-                extra[station.stage, row] = extra.get((station.stage, row), 0) + after - before
-                good[station.stage, row] += station.rate * (new_share - share)
-            if change.material is not None and (0, row) in extra:
-                fed = np.minimum(extra[0, row].cumsum(axis=0), np.float32(change.material))
-                extra[0, row] = np.diff(fed, axis=0, prepend=np.float32(0))
+                station, (capacity, share) = self._stations[number], self._capacity(number, change)
+                extra[station.stage, row] = capacity - untouched[number][0] + extra.get((station.stage, row), 0)
+                good[station.stage, row] += station.rate * (share - untouched[number][1])
         return _flow(plain, extra, (good / pieces).astype(np.float32), self._buffers)
 
     def starved_seconds(self, number: int) -> Floats:
-        """For each draw, how long the machine would lack material."""
-        chances, column = self._chances[number], CAUSES.index(State.STARVED)
-        comes = (chances.cause == column) & (chances.ticket < self._fit.frequencies[number, column])
-        later = np.bincount(chances.cell[comes] % DRAWS, chances.seconds[comes], DRAWS)
-        return np.asarray(
-            np.minimum(later + chances.present * (self._stopped_by(number) == State.STARVED), self._seconds)
-        )
+        """For each draw, how much longer the machine lacks material."""
+        return np.minimum(self._chances[number].present * (self._stopped_by(number) == State.STARVED), self._seconds)
 
     def _stopped_by(self, number: int) -> State | None:
         return self._fit.histories[number].stopped_by
@@ -123,11 +111,10 @@ class Simulation:
             present = left_to_itself(like_the_last(stops, fit.stops), stops.seconds[-1], random.permutation(_LEVELS))
         causes = np.repeat(np.arange(len(CAUSES)), counts)
         cell, ticket = random.integers(self._steps * DRAWS, size=len(causes)), random.random(len(causes))
-        fed = cell < self._stations[number].fed_seconds / self._seconds * self._steps * DRAWS
         return _Chances(
             cause=causes,
             cell=cell,
-            ticket=np.where(fed & (causes == CAUSES.index(State.STARVED)), np.inf, ticket * ceiling[causes]),
+            ticket=ticket * ceiling[causes],
             seconds=np.concatenate(seconds),
             present=present,
             levels=random.permutation(_LEVELS),
@@ -137,30 +124,36 @@ class Simulation:
     def _capacity(self, number: int, change: Change | None = None) -> tuple[Grid, float]:
         """The pieces that it could work in each step, and the share of them that is good."""
         fit, station, chances = self._fit, self._stations[number], self._chances[number]
-        effects, wear, present = list(station.in_force), station.wear, chances.present
-        if change:
-            effect = change.effect
-            effects.append(effect)
-            wear = wear if effect.wear is None or wear is None else min(wear, effect.wear)
-            if effect.ends is not None and effect.ends == self._stopped_by(number):
-                present = np.minimum(present, effect.ends_after[(chances.levels * len(effect.ends_after)).astype(int)])
-            present = np.maximum(present, effect.stop_seconds)
+        effects = [*station.in_force, *([change.effect] if change else [])]
+        wear = station.wear
+        if change and wear is not None and change.effect.wear is not None:
+            wear = min(wear, change.effect.wear)
         wear = self._wear(wear)
         rate, losses = station.rate * along(fit.rate_curve, wear), np.ones((len(CAUSES), DRAWS))
         for effect in effects:
             rate = rate * _drawn(effect.rate, chances.errors[-1])
             for cause, factor in effect.losses.items():
                 losses[CAUSES.index(cause)] *= _drawn(factor, chances.errors[CAUSES.index(cause)])
-        if change and change.material is not None:
-            losses[CAUSES.index(State.STARVED)] = 0
         comes = chances.ticket < (fit.frequencies[number] * np.exp(fit.slopes * wear))[chances.cause]
+        fed_cells = (station.fed_seconds + (change.fed_seconds if change else 0)) / self._seconds * self._steps * DRAWS
+        comes &= (chances.cause != CAUSES.index(State.STARVED)) | (chances.cell >= fed_cells)
         seconds = chances.seconds * comes * losses[chances.cause, chances.cell % DRAWS]
-        owed = np.bincount(chances.cell, seconds, self._steps * DRAWS).reshape(-1, DRAWS).astype(np.float32)
-        owed[0] += present
+        owed = total(chances.cell, seconds, self._steps * DRAWS).reshape(-1, DRAWS).astype(np.float32)
+        owed[0] += self._present(number, change) if change else chances.present
         # Stops queue up, so the time run by each step is the furthest that the clock has been ahead of them.
         ahead = np.maximum.accumulate(np.maximum((self._seconds / self._steps - owed).cumsum(axis=0), 0), axis=0)
         running = np.diff(ahead, axis=0, prepend=np.float32(0))
         return running * np.asarray(rate, np.float32), min(float(fit.yields[number] * along(fit.yield_curve, wear)), 1)
+
+    def _present(self, number: int, change: Change) -> Floats:
+        """How long the machine stands from now, after the change."""
+        effect, chances = change.effect, self._chances[number]
+        present = chances.present
+        if effect.ends is not None and effect.ends == self._stopped_by(number):
+            ended = effect.ends_after[(chances.levels * len(effect.ends_after)).astype(int)]
+            # Released material bridges only as much of a starvation as it takes to work through.
+            present = np.minimum(present, np.maximum(ended, present - (change.fed_seconds or np.inf)))
+        return np.maximum(present, effect.stop_seconds)
 
 
 def _drawn(factor: Factor, errors: Floats) -> Floats:

@@ -35,7 +35,7 @@ class Replayed(NamedTuple):
 
 class Scores(NamedTuple):
     brier: float
-    crps_percent: float
+    crps: float  # in percent of the scale
     coverage: float  # of the 80% interval
 
 
