@@ -89,7 +89,14 @@ def _cells(data: bytes, separator: str, file: str, rows_before: int) -> tuple[pl
     if b"'" in unusual:
         cells = cells.select(pl.all().str.replace(_ESCAPED_FORMULA, "$1"))
     plain = not unusual.translate(None, b" \"'")
-    return tidy(cells, padded=bool(unusual), printable_ascii=plain, first_row=rows_before + 1), rows_before + len(cells)
+    padded = bool(unusual.translate(None, b" ")) or (b" " in unusual and _has_outer_spaces(data, separator))
+    return tidy(cells, padded=padded, printable_ascii=plain, first_row=rows_before + 1), rows_before + len(cells)
+
+
+def _has_outer_spaces(data: bytes, separator: str) -> bool:
+    codes = np.frombuffer(b"\n" + data + b"\n", np.uint8)
+    spaces = np.flatnonzero(codes == ord(" "))
+    return any((codes[spaces + side] == ord(edge)).any() for side in (-1, 1) for edge in (separator, "\n"))
 
 
 def _check_size(size: int, most: int, file: str) -> None:

@@ -99,7 +99,7 @@ def _problems(feed: Feed) -> list[str]:
         ),
     }
     for topic in feed.topics:
-        levels = topic.topic.removesuffix("#").replace("{machine}", "+").split("/")
+        levels = re.sub(r"(^|/)#$", "", topic.topic).replace("{machine}", "+").split("/")
         is_filter = topic.topic and all(level == "+" or not re.search(r"[+#{}\0]", level) for level in levels)
         sound[f"{key}.topics: {topic.topic!r} is not a topic filter, such as plant/{{machine}}/state"] = is_filter
     return [problem for problem, holds in sound.items() if not holds]

@@ -56,6 +56,9 @@ class Series(Columns):
     value: Floats
     label: Codes
 
+    def __len__(self) -> int:
+        return len(self.time)
+
     def until(self, instant: float) -> "Series":
         count = self.time.searchsorted(instant, "right")
         return Series(self.time[:count], self.value[:count], self.label[:count])
@@ -86,25 +89,18 @@ class Channel:
 
     def tidied(self) -> Self:
         """The same rows in order, without repeats."""
-        ordered = self.take(self.order()) if not self._is_ordered() else self
-        tied = ordered.same_instant()
-        if not tied.any():
-            return ordered
+        order = np.arange(len(self)) if self._is_ordered() else self.order()
+        tied = _same_instant(self.machine[order], self.time[order])
         # Only the rows that share an instant need the slower sort by everything else.
         rows = np.flatnonzero(tied | np.roll(tied, -1))
-        order = np.arange(len(ordered))
-        keys = (ordered.value[rows], ordered.label[rows], ordered.time[rows], ordered.machine[rows])
-        order[rows] = rows[np.lexsort(keys)]
-        value, label = ordered.value[order], ordered.label[order]
+        some = self.take(order[rows])
+        by_rest = np.lexsort((some.value, some.label, some.time, some.machine))
+        order[rows] = order[rows][by_rest]
+        value, label = some.value[by_rest], some.label[by_rest]
         same_value = (value[1:] == value[:-1]) | (np.isnan(value[1:]) & np.isnan(value[:-1]))
-        tied[1:] &= same_value & (label[1:] == label[:-1])
-        return ordered.take(order[~tied])
-
-    def same_instant(self) -> Flags:
-        """The rows whose machine and time are those of the row before."""
-        same = np.zeros(len(self), bool)
-        same[1:] = (self.time[1:] == self.time[:-1]) & (self.machine[1:] == self.machine[:-1])
-        return same
+        tied[rows[1:]] &= same_value & (label[1:] == label[:-1])
+        order = order[~tied]
+        return self.take(order)
 
     def take(self, rows: Ints | Flags) -> Self:
         columns = (self.machine[rows], self.time[rows], self.value[rows], self.label[rows])
@@ -175,7 +171,7 @@ def _latest(parts: Sequence[Channel]) -> Channel:
     every = joined(parts)
     order = every.order()
     every = every.take(order)
-    tied = every.same_instant()
+    tied = _same_instant(every.machine, every.time)
     if not tied.any():
         return every
     part = np.cumsum([len(each) for each in parts]).searchsorted(order, "right")
@@ -201,6 +197,13 @@ class Recorder:
 
     def events(self) -> dict[str, Channel]:
         return {name: Channel.of_rows(list(rows.values())) for name, rows in self._rows.items()}
+
+
+def _same_instant(machine: Codes, time: Floats) -> Flags:
+    """The rows whose machine and time are those of the row before."""
+    same = np.zeros(len(time), bool)
+    same[1:] = (time[1:] == time[:-1]) & (machine[1:] == machine[:-1])
+    return same
 
 
 def _coded(values: Sequence[Name]) -> tuple[tuple[Name, ...], Codes]:

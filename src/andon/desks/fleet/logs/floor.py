@@ -88,7 +88,7 @@ class Floor:
     def end_of_shifts(self) -> float:
         """When the last of the shifts in progress ends. With none, now."""
         calendars = {self.shifts(machine) for machine in self.machines}
-        return max([self.now, *(float(each.end[: each.latest(self.now) + 1].max(initial=0)) for each in calendars)])
+        return max([self.now, *(float(each.end[each.start <= self.now].max(initial=0)) for each in calendars)])
 
     @property
     def telemetry_names(self) -> list[str]:
@@ -150,7 +150,7 @@ class MachineLog:
         self._channels = {name: floor.events[name] for name in (STATE, ACTION) if name in floor.events}
         self._series = {name: floor.series(machine.id, name) for name in PRODUCTION}
 
-    @property
+    @cached_property
     def has_states(self) -> bool:
         return len(self._series[STATE]) > 0 or bool(self._rules.stops_only)
 
@@ -200,7 +200,7 @@ class MachineLog:
             reach = np.fmax(np.minimum(known.value, self.now), np.nextafter(known.time, np.inf))
             reach = np.concatenate([[-np.inf], np.maximum.accumulate(reach)])
             heard |= reach[known.time.searchsorted(shifts.end, "left")] > shifts.start
-        return heard
+        return heard & (shifts.start < self.now)
 
     @cached_property
     def actions(self) -> list[Action]:
@@ -215,7 +215,7 @@ class MachineLog:
     def doubts(self) -> list[Doubt]:
         if not self.has_states:
             return self._counted[1]
-        stuck = silences.stuck_counter(self.spells, self.counts, self.shifts, self.machine.ideal_cycle_seconds)
+        stuck = silences.stuck_counter(self.spells, self._counted, self.shifts, self.machine.ideal_cycle_seconds)
         silent = silences.silences(self.spells, self._silent, self.shifts, self.now)
         return sorted([*self._counted[1], *stuck, *silent], key=lambda doubt: doubt.start)
 

@@ -59,9 +59,14 @@ def silences(spells: Spells, silent: Spans, shifts: Shifts, now: float) -> list[
     return [Doubt(DoubtKind.SILENT, *span) for span in zip(start[cost].tolist(), end[cost].tolist(), strict=True)]
 
 
-def stuck_counter(spells: Spells, counts: Counts, shifts: Shifts, ideal_cycle_seconds: float | None) -> list[Doubt]:
-    """Stretches in which the machine ran and reported, for far longer than a piece takes, and nothing was counted."""
-    moved = counts.good + counts.scrap > 0
+def stuck_counter(
+    spells: Spells, counted: tuple[Counts, list[Doubt]], shifts: Shifts, ideal_cycle_seconds: float | None
+) -> list[Doubt]:
+    """Stretches in which the machine ran and reported, for far longer than a piece takes, and no good one was counted."""
+    counts, doubts = counted
+    moved = counts.good > 0
+    for doubt in doubts:
+        moved[counts.time.searchsorted(doubt.start) : counts.time.searchsorted(doubt.end, "right")] = True
     if moved.all():
         return []
     ran = _seconds_by(counts.time, spells, State.RUNNING, shifts)
