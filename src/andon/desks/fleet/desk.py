@@ -1,13 +1,19 @@
 """The fleet desk, as the ledger and the faces see it."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from andon.base.deferred import Deferred
 from andon.desks.fleet.operations import backtesting, logs, stages
 from andon.ledger.desk import Desk, Job
 from andon.ledger.health import Check
 
-_feeds = Deferred("andon.desks.fleet.feeds.standing")
+if TYPE_CHECKING:
+    from andon.desks.fleet.feeds import standing as _feeds
+    from andon.desks.fleet.loop import kinds, measuring, scanning
+else:
+    _feeds = Deferred("andon.desks.fleet.feeds.standing")
+    kinds, measuring, scanning = (Deferred(f"andon.desks.fleet.loop.{n}") for n in ("kinds", "measuring", "scanning"))
 
 DESK = Desk(
     name="fleet",
@@ -17,11 +23,8 @@ DESK = Desk(
         *logs.OPERATIONS,
         *backtesting.OPERATIONS,
     ),
-    kinds=Deferred("andon.desks.fleet.loop.kinds").kinds,
-    jobs=lambda: (
-        Job("scan", 60, Deferred("andon.desks.fleet.loop.scanning").scan),
-        Job("outcomes", 60, Deferred("andon.desks.fleet.loop.measuring").measure_outcomes),
-    ),
+    kinds=kinds.kinds,
+    jobs=lambda: (Job("scan", 60, scanning.scan), Job("outcomes", 60, measuring.measure_outcomes)),
     messages=tuple(
         f"andon.desks.fleet.{part}.messages" for part in ("logs", "measures", "forecasting", "evaluating", "loop")
     ),

@@ -15,6 +15,7 @@ from andon.ledger.results import Person, Token
 from andon.ledger.roles import Role
 
 CSRF_HEADER = "X-Ops-CSRF"
+SESSION_COOKIE = "andon_session_"
 _SET_BY_PROXIES = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip")
 
 
@@ -30,7 +31,7 @@ class Visitor:
 
 def session_cookie(request: Request) -> str:
     # Browsers share a host's cookies among its ports, and a demo may run beside the real thing.
-    return f"andon_session_{request.url.port or 0}"
+    return f"{SESSION_COOKIE}{request.url.port or 0}"
 
 
 def identify(room: Room, request: Request, *, accept_token: bool = False) -> Visitor:

@@ -75,7 +75,7 @@ def predict(situation: Situation) -> Items:
     line, final = situation.line, situation.line.final
     observations = labelled(OBSERVED, line=line.line, actual_units=exact(line.good))
     calculations = [
-        *_metrics(PREDICTED, forecast_units=final and exact(final.middle), attainment_ratio=ratio(line.ratio)),
+        *_metrics(PREDICTED, forecast_units=exact(line.forecast), attainment_ratio=ratio(line.ratio)),
         *_metrics(CALCULATED, minutes_remaining=exact(line.minutes_remaining)),
         *_metrics(PREDICTED, intervention_deadline_minutes=exact(situation.deadline_minutes)),
     ]
@@ -120,7 +120,7 @@ def standing(line: Line) -> dict[str, object]:
         "line": line.line,
         "actual_units": exact(line.good),
         "target_units": exact(line.target),
-        "forecast_units": line.final and exact(line.final.middle),
+        "forecast_units": exact(line.forecast),
         "attainment_probability_pct": percent(line.chance),
     }
 

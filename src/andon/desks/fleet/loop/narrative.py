@@ -12,13 +12,13 @@ _UNEXPLAINED = ("unknown", "uncounted")
 
 def summaries(situation: Situation) -> dict[str, list[Message]]:
     stages = {
-        "measure": _measure,
-        "explain": _explain,
-        "predict": lambda each: outlook(each.line),
-        "evaluate": _evaluate,
-        "recommend": lambda each: advice(each, each.recommended),
+        "measure": _measure(situation),
+        "explain": _explain(situation),
+        "predict": outlook(situation.line),
+        "evaluate": _evaluate(situation),
+        "recommend": advice(situation, situation.recommended),
     }
-    return {name: list(sentences(situation)) for name, sentences in stages.items()}
+    return {name: list(sentences) for name, sentences in stages.items()}
 
 
 def cause_name(cause: str) -> Message:

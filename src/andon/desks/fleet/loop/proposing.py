@@ -26,15 +26,14 @@ _UNDECIDED = (Status.PENDING.value, Status.EXPIRED.value)
 def propose(context: Context, situation: Situation, action_id: str | None = None) -> Proposal | None:
     """Newer records make a new proposal, which supersedes the line's earlier one. The same records make none."""
     situation = with_choice(situation, action_id)
-    chosen = situation.recommended
-    draft = None if chosen.kind == DO_NOTHING else _recommendation(context, situation, chosen)
+    if situation.recommended.kind == DO_NOTHING:
+        return None
+    draft = _recommendation(context, situation, situation.recommended)
     with context.write() as tx:
-        proposal = draft and proposals.propose(tx, [_linked(tx, draft)])[0].proposal
-        if proposal and proposal.status is Status.PENDING:
-            for other in proposals.about(tx, subject_of(situation)):
-                rival = other.sandbox == proposal.sandbox and other.id != proposal.id
-                if rival and other.status is Status.PENDING and _same_origin(other, proposal):
-                    lifecycle.close(tx, other, Status.SUPERSEDED, REPLACED(proposal=proposal.id))
+        ((proposal, created),) = proposals.propose(tx, [_linked(tx, draft)])
+        for other in proposals.about(tx, subject_of(situation)) if created else ():
+            if other.status is Status.PENDING and _is_earlier(other, proposal):
+                lifecycle.close(tx, other, Status.SUPERSEDED, REPLACED(proposal=proposal.id))
         return proposal
 
 
@@ -106,9 +105,10 @@ def _recommendation(context: Context, situation: Situation, chosen: Alternative)
     return draft
 
 
-def _same_origin(one: Proposal, other: Proposal) -> bool:
+def _is_earlier(other: Proposal, new: Proposal) -> bool:
     """What somebody asked for directly is no earlier recommendation."""
-    return one.payload["source"] == other.payload["source"] and one.payload["expected_units"] is not None
+    same_source = (other.sandbox, other.payload["source"]) == (new.sandbox, new.payload["source"])
+    return other.id != new.id and same_source and other.payload["expected_units"] is not None
 
 
 def _linked(tx: Transaction, draft: Draft) -> Draft:
@@ -141,7 +141,6 @@ def _considered(situation: Situation, chosen: Alternative, forecast: bool) -> li
 
 def _decision(situation: Situation, chosen: Alternative, forecast: bool) -> dict[str, Any]:
     line, results = situation.line, {check.result for check in chosen.checks}
-    middle = line.final and line.final.middle
     effect = {
         "forecast_output_after_action": exact(chosen.forecast_after),
         "recovered_units": exact(chosen.recovered),
@@ -156,8 +155,8 @@ def _decision(situation: Situation, chosen: Alternative, forecast: bool) -> dict
         "current_state": {
             "current_good_output": exact(line.good),
             "target_output": exact(line.target),
-            "forecast_output": exact(middle),
-            "forecast_gap": None if middle is None or line.target is None else exact(middle - line.target),
+            "forecast_output": exact(line.forecast),
+            "forecast_gap": exact(line.gap),
             "target_attainment_probability": ratio(line.chance),
             "target_attainment_ratio": ratio(line.ratio),
         },

@@ -6,12 +6,14 @@ from typing import Any
 
 from andon.base.errors import ConflictError, NotFoundError
 from andon.base.money import Money
-from andon.desks.fleet.loop import choices, proposing, snapshots, sources, terms
+from andon.desks.fleet.loop import choices, decisions, proposing, snapshots, sources, terms
 from andon.desks.fleet.loop.situation import Alternative, Situation
 from andon.desks.fleet.loop.sources import Reading
-from andon.ledger import lifecycle, proposals
+from andon.ledger import lifecycle, people, proposal_rows, proposals, schema, worker
 from andon.ledger.context import Context
+from andon.ledger.messages import REPLACED
 from andon.ledger.records import Draft, Proposal, Status
+from andon.ledger.refusals import wrong_status
 
 
 def service(context: Context, machine: str) -> Draft:
@@ -33,16 +35,30 @@ def release(context: Context, count: int, product: str | None) -> Draft:
     return _draft(context, reading, situation, "release", first, parameters)
 
 
-def submit(context: Context, draft: Draft) -> Proposal:
-    """The same action is never open twice."""
-    with context.write() as tx:
+def submit(context: Context, draft: Draft, replacing: Proposal | None = None) -> Proposal:
+    """The same action is never open twice. Only a person may replace a pending one."""
+    with people.deciding(context) if replacing else context.write() as tx:
         lifecycle.expire_due(tx)
-        for other in proposals.about(tx, draft.subject or ""):
-            if other.status in lifecycle.OPEN and _what(other) == _what(draft):
-                if other.status is not Status.PENDING:
-                    raise ConflictError(f"The same action is {other.status} as {other.id}.", code="in_flight")
-                return other
-        return proposals.propose(tx, [draft])[0].proposal
+        others = proposals.about(tx, draft.subject or "")
+        same = [each for each in others if each.status in lifecycle.OPEN and _what(each) == _what(draft)]
+        proposal = same[0] if same else proposals.propose(tx, [draft])[0].proposal
+        if proposal.status is not Status.PENDING:
+            raise ConflictError(f"The same action is {proposal.status} as {proposal.id}.", code="in_flight")
+        if replacing and replacing.id != proposal.id:
+            if (old := proposals.get(tx, replacing.id)).status is not Status.PENDING:
+                raise wrong_status(old, "edited")
+            lifecycle.close(tx, old, Status.SUPERSEDED, REPLACED(proposal=proposal.id))
+        return proposal
+
+
+def pending(context: Context, kind: str) -> list[Proposal]:
+    """Of the default source, which is the one that is asked."""
+    source = sources.choose(context, None)
+    worker.expire(context)
+    with context.read() as tx:
+        waiting = proposal_rows.where(tx, *decisions.OURS, schema.proposals.c.status == Status.PENDING.value)
+    wanted = {"kind": kind, "source": source.name, "source_kind": source.kind}
+    return [each for each in waiting if wanted.items() <= each.payload.items()]
 
 
 def _what(draft: Draft) -> tuple[object, ...]:

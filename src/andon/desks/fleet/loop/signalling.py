@@ -51,7 +51,7 @@ def _line_behind(sandbox: str, line: Line) -> Sighting:
             "shift_start": line.shift_start.isoformat(),
             "shift_end": line.shift_end.isoformat(),
             "target": line.target,
-            "forecast": line.final and exact(line.final.middle),
+            "forecast": exact(line.forecast),
             "chance": ratio(line.chance),
         },
         sandbox=sandbox,

@@ -76,13 +76,22 @@ class Line:
     chance: float | None  # of reaching the target
 
     @property
+    def forecast(self) -> float | None:
+        return self.final.middle if self.final else None
+
+    @property
+    def gap(self) -> float | None:
+        """Forecast less target."""
+        return None if self.final is None or self.target is None else self.final.middle - self.target
+
+    @property
     def ratio(self) -> float | None:
         """Forecast over target. It is no probability."""
         return self.final.middle / self.target if self.final and self.target else None
 
     @property
     def shortfall(self) -> float | None:
-        return max(self.target - self.final.middle, 0) if self.final and self.target is not None else None
+        return None if self.gap is None else max(-self.gap, 0)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

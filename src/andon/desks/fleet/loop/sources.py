@@ -1,6 +1,7 @@
 """Where the records come from. A caller chooses among the sources of the settings, and never names a new one."""
 
 from collections.abc import Mapping
+from contextlib import closing
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -80,6 +81,13 @@ def read(context: Context, wanted: str | None, at: datetime | None = None, logs:
     if floor is None:
         raise NotFoundError(f"The source {source.name} has no records{' up to that time' * bool(at)}.", code="no_fleet")
     return Reading(source, floor, snapshot)
+
+
+def probe(context: Context) -> None:
+    """Refuses unless the default source can be read now."""
+    if (source := choose(context, None)).kind == "live":
+        with closing(live.open_reader(context, declared(context)[source.name])) as reader:
+            reader.check()
 
 
 def _read_files(context: Context, logs: Path, at: datetime | None) -> Reading:

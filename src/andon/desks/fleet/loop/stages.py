@@ -1,6 +1,7 @@
 """The stages' envelopes."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from andon.base.errors import ConflictError, ForbiddenError
@@ -81,7 +82,7 @@ def replan(context: Context, id: str, lang: str, source: str | None = None) -> R
         recommendation_id=proposal.id,
         decision_status=decision.status,
         actuation=None if pending else said(finding | _answer(decision, obstacle, repeat=not attempted), say),
-        outcome=decision.outcome and said(fields_of(decision.outcome), say),
+        outcome=said(fields_of(decision.outcome), say) if decision.outcome else None,
     )
 
 
@@ -117,7 +118,7 @@ def _fields(context: Context, situation: Situation, names: Sequence[str], lang: 
 def _recommended(context: Context, situation: Situation, fields: dict[str, Any], lang: str) -> Recommended:
     proposal = proposing.propose(context, situation)
     if proposal is None:
-        return Recommended(**fields | {"recommended_next_skill": SKILLS["measure"]})
+        return replace(Recommended(**fields), recommended_next_skill=SKILLS["measure"])
     with context.read() as tx:
         decision, document = decisions.of(tx, proposal), decisions.document(tx, proposal)
     fields["summary"] = framing.prose([fields["summary"], *standing(decision)], lang)

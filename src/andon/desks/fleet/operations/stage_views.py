@@ -98,8 +98,8 @@ def decisions(result: Decisions) -> View:
             f"{each.title}{' (simulated)' * each.simulated}",
             "awaiting confirmation" if each.awaits_confirmation else each.status.replace("_", " "),
             each.expected_units,
-            each.outcome and (each.outcome.recovered_units if each.outcome.verdict else "cannot be measured"),
-            each.outcome.verdict if each.outcome else None,
+            each.outcome.recovered_units if each.outcome else None,
+            each.outcome.verdict or "cannot be measured" if each.outcome else None,
         )
         for each in result.items
     ]

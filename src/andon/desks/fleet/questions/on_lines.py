@@ -26,7 +26,7 @@ def forecast(situation: Situation, floor: Floor, question: Question) -> Reply:
             each.line,
             exact(each.good),
             exact(each.target),
-            exact(each.final.middle if each.final else None),
+            exact(each.forecast),
             percent(each.chance),
         ]
         for each in lines

@@ -21,6 +21,7 @@ RISKS = {"high": _("High risk"), "medium": _("Medium risk"), "low": _("Low risk"
 ROLES = {"viewer": _("Viewer"), "approver": _("Approver"), "admin": _("Admin")}
 ACTORS = {"agent": _("An agent"), "worker": _("Andon"), "unnamed": _("Local user")}
 FACES = {"cli": _("Terminal"), "http": _("Web"), "hermes": _("Hermes"), "mcp": _("MCP"), "chat": _("Chat")}
+FACES["connector"] = _("Minder")
 EVENTS: dict[str, Words] = {
     "action.answered_late": _("Had a late answer"),
     "action.cancelled": _("Cancelled a step"),
@@ -60,6 +61,12 @@ EVENTS: dict[str, Words] = {
     "reservations.released": _("Freed what was reserved"),
     "review.ended": _("Ended a model's review"),
     "review.started": _("Began a model's review"),
+    "sales.conversation_reviewed": _("Reviewed a conversation"),
+    "sales.imported": _("Imported leads or conversations"),
+    "sales.opted_out": _("Recorded an opt-out"),
+    "sales.profile_changed": _("Changed the business profile"),
+    "sales.template_changed": _("Changed a mail template"),
+    "sales.workflow_run": _("Ran a sales workflow"),
     "second_approval.changed": _("Changed when two must approve"),
     "signal.raised": _("Noticed a problem"),
     "signal.resolved": _("Saw a problem end"),

@@ -1,0 +1,1 @@
+"""The fleet desk for a Minder host, over its `/connector` protocol."""
