@@ -9,25 +9,26 @@ from andon.ledger.proposal_rows import note_of
 from andon.ledger.records import Action, ActionStatus, Proposal
 from andon.ledger.schema import actions
 from andon.ledger.transaction import Transaction
+from andon.store.prepared import Prepared
 
 UNSENT = frozenset({ActionStatus.APPROVED, ActionStatus.FAILED})
 IN_DOUBT = frozenset({ActionStatus.EXECUTING, ActionStatus.UNCERTAIN})
 GONE_OUT = IN_DOUBT | {ActionStatus.EXECUTED}
 
 _OF_PROPOSAL = actions.c.proposal_id == bindparam("proposal")
-_ALL = select(actions).where(_OF_PROPOSAL).order_by(actions.c.position)
-_ONE = select(actions).where(actions.c.id == bindparam("id"))
-_UPDATE = update(actions).where(actions.c.id == bindparam("target"))
+_ALL = Prepared(select(actions).where(_OF_PROPOSAL).order_by(actions.c.position))
+_ONE = Prepared(select(actions).where(actions.c.id == bindparam("id")))
+_INSERT = Prepared(insert(actions))
+_UPDATE = Prepared(update(actions).where(actions.c.id == bindparam("target")))
 # One probe of the index for each status, so that the cost does not grow with the number of actions.
-_PRESENT = select(
-    *(select(actions.c.status).where(_OF_PROPOSAL, actions.c.status == s.value).exists() for s in ActionStatus)
+_PRESENT = Prepared(
+    select(*(select(actions.c.status).where(_OF_PROPOSAL, actions.c.status == s.value).exists() for s in ActionStatus))
 )
 
 
 def create(tx: Transaction, proposal: Proposal) -> None:
     fresh = {"proposal_id": proposal.id, "status": ActionStatus.APPROVED.value, "attempts": 0}
-    if rows := [fresh | {"id": proposal.action_id(n), "position": n} for n in range(len(proposal.effects))]:
-        tx.db.execute(insert(actions), rows)
+    _INSERT.write(tx.db, [fresh | {"id": proposal.action_id(n), "position": n} for n in range(len(proposal.effects))])
     if not all(effect.destination for effect in proposal.effects):
         for action in of(tx, proposal):
             bind(tx, action)
@@ -38,30 +39,30 @@ def bind(tx: Transaction, action: Action) -> Action:
     effect = action.effect
     if effect.destination or not (current := tx.context.connector(effect.connector, action.sandbox).destination):
         return action
-    tx.db.execute(_UPDATE, {"target": action.id, "destination": current})
+    _UPDATE.write(tx.db, [{"target": action.id, "destination": current}])
     return replace(action, effect=replace(effect, destination=current))
 
 
 def of(tx: Transaction, proposal: Proposal) -> list[Action]:
     """None until it is approved."""
-    return [_action(proposal, row) for row in tx.db.execute(_ALL, {"proposal": proposal.id})]
+    return [_action(proposal, row) for row in _ALL.rows(tx.db, proposal=proposal.id)]
 
 
 def refresh(tx: Transaction, proposal: Proposal, action: Action) -> Action:
-    return _action(proposal, tx.db.execute(_ONE, {"id": action.id}).one())
+    return _action(proposal, _ONE.first(tx.db, id=action.id))
 
 
 def statuses(tx: Transaction, proposal: Proposal) -> set[ActionStatus]:
-    present = tx.db.execute(_PRESENT, {"proposal": proposal.id}).one()
+    present = _PRESENT.first(tx.db, proposal=proposal.id)
     return {status for status, is_present in zip(ActionStatus, present, strict=True) if is_present}
 
 
 def move(tx: Transaction, action: Action, status: ActionStatus, **changes: Any) -> Action:
     """Stores and audits a new status. The lease and the note end with the old one, unless they are given."""
-    moved = replace(replace(action, status=status, lease_until=None, note=None), **changes)
+    moved = replace(action, status=status, **{"lease_until": None, "note": None} | changes)
     outcome = {"reference": moved.reference, "note": moved.note and moved.note.to_record()}
     columns = {"status": status.value, "attempts": moved.attempts, "lease_until": moved.lease_until}
-    tx.db.execute(_UPDATE, {"target": action.id, "result": moved.result, **columns, **outcome})
+    _UPDATE.write(tx.db, [{"target": action.id, "result": moved.result, **columns, **outcome}])
     details = {name: value for name, value in outcome.items() if value} | {"attempt": moved.attempts}
     tx.audit(f"action.{status}", action.id, details, sandbox=action.sandbox)
     return moved

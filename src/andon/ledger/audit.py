@@ -18,6 +18,7 @@ from andon.ledger.records import Json
 from andon.ledger.results import Entry
 from andon.ledger.schema import audit_details, audit_entries, audit_head, people, tokens
 from andon.store.database import batches, encode_json
+from andon.store.prepared import Prepared
 from andon.store.schema import microseconds
 
 ERASURE = "subject.erased"  # its details list, as "entries", those whose details it removed
@@ -26,6 +27,8 @@ ERASURE = "subject.erased"  # its details list, as "entries", those whose detail
 _CHAINED = ("seq", "at", "actor", "face", "event", "about", "sandbox", "digest")
 _encode_link = json.JSONEncoder(separators=(",", ":"), default=repr).encode
 _WITH_DETAILS = audit_entries.outerjoin(audit_details, audit_details.c.seq == audit_entries.c.seq)
+_HEAD, _MOVE_HEAD = Prepared(select(audit_head)), Prepared(update(audit_head))
+_ADD_ENTRIES, _ADD_DETAILS = Prepared(insert(audit_entries)), Prepared(insert(audit_details))
 _NAMED = select(
     audit_entries, audit_details.c.details, func.coalesce(people.c.name, tokens.c.name + " (token)").label("name")
 ).select_from(
@@ -63,15 +66,14 @@ def append(db: Connection, events: Sequence[Event], at: datetime, actor: str, fa
         chained = (seq, microseconds(at), actor, str(face), event.name, event.about, event.sandbox, salted)
         link = digest(_encode_link([link, *chained]))
         entries.append(dict(zip(_CHAINED, chained, strict=True), at=at, hash=link))
-    db.execute(insert(audit_entries), entries)
-    if details:
-        db.execute(insert(audit_details), details)
-    db.execute(update(audit_head), {"seq": seq, "hash": link})
+    _ADD_ENTRIES.write(db, entries)
+    _ADD_DETAILS.write(db, details)
+    _MOVE_HEAD.write(db, [{"seq": seq, "hash": link}])
 
 
 def head(db: Connection) -> tuple[int, str] | None:
     """The number and hash of the last entry that was written."""
-    row = db.execute(select(audit_head)).first()
+    row = _HEAD.first(db)
     return (row.seq, row.hash) if row else None
 
 

@@ -114,11 +114,17 @@ def _prepare(context: Context, proposal: Proposal) -> AndonError | None:
 
 
 def _execute(context: Context, proposal: Proposal) -> None:
-    with context.write() as tx:
-        unsent = [action for action in claims.lapse(tx, proposal) if action.status in actions.UNSENT]
-        if not proposal.effects:
-            _finish_without_effects(tx, proposal_rows.refresh(tx, proposal))
-    _send_all(context, proposal, unsent)
+    if proposal.status is Status.APPROVED and proposal.effects:
+        # Nothing of it had been tried, and a claim notices if that has changed.
+        with context.read() as tx:
+            current = actions.of(tx, proposal)
+    else:
+        with context.write() as tx:
+            current = claims.lapse(tx, proposal)
+            if not proposal.effects:
+                _finish_without_effects(tx, proposal_rows.refresh(tx, proposal))
+    if ActionStatus.EXECUTED in _send_all(context, proposal, [a for a in current if a.status in actions.UNSENT]):
+        return
     with context.read() as tx:
         proposal = proposal_rows.refresh(tx, proposal)
     if proposal.status not in _EXECUTABLE:
@@ -134,14 +140,15 @@ def _finish_without_effects(tx: Transaction, proposal: Proposal) -> None:
         lifecycle.move(tx, proposal, Status.EXECUTED)
 
 
-def _send_all(context: Context, proposal: Proposal, unsent: Sequence[Action]) -> None:
-    first = True
+def _send_all(context: Context, proposal: Proposal, unsent: Sequence[Action]) -> set[ActionStatus]:
+    ended: set[ActionStatus] = set()
     for action in unsent:
-        if sent := _send(context, proposal, action, first_of_run=first):
-            first = False
+        if sent := _send(context, proposal, action, first_of_run=not ended):
+            ended.add(sent.status)
             # A far side that has stopped answering would otherwise leave every action in doubt.
             if sent.status is ActionStatus.UNCERTAIN:
-                return
+                break
+    return ended
 
 
 def _send(context: Context, proposal: Proposal, action: Action, *, first_of_run: bool) -> Action | None:

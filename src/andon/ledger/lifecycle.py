@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import ColumnElement, and_, select
+from sqlalchemy import bindparam, or_, select
 
 from andon.base.errors import ConflictError
 from andon.base.messages import Message
@@ -12,10 +12,15 @@ from andon.ledger.messages import DESTINATION_CHANGED, EXPIRED
 from andon.ledger.records import ActionStatus, Effect, Proposal, Status
 from andon.ledger.schema import proposals
 from andon.ledger.transaction import Transaction
+from andon.store.prepared import Prepared
 
 WAITING = frozenset({Status.PENDING, Status.APPROVED, Status.FAILED})
 OPEN = WAITING | {Status.EXECUTING, Status.UNCERTAIN}
 _FREES_KEY = frozenset({Status.SUPERSEDED, Status.STALE, Status.WITHDRAWN})
+_IS_WAITING = or_(*(proposals.c.status == each.value for each in sorted(WAITING)))
+_ANY_DUE_TO_EXPIRE = Prepared(
+    select(select(proposals.c.seq).where(_IS_WAITING, proposals.c.expires_at <= bindparam("now")).exists())
+)
 
 
 def move(tx: Transaction, proposal: Proposal, status: Status, note: Message | None = None, **changes: Any) -> Proposal:
@@ -92,15 +97,13 @@ def why_void(tx: Transaction, proposal: Proposal, only: Effect | None = None) ->
 
 
 def expire_due(tx: Transaction) -> None:
-    for proposal in proposal_rows.where(tx, _due_to_expire(tx)):
+    if not any_due_to_expire(tx):
+        return
+    for proposal in proposal_rows.where(tx, _IS_WAITING, proposals.c.expires_at <= tx.now):
         # A desk's hook for an earlier one may have closed this one.
         if (current := proposal_rows.refresh(tx, proposal)).status in WAITING:
             close(tx, current, Status.EXPIRED, EXPIRED())
 
 
 def any_due_to_expire(tx: Transaction) -> bool:
-    return bool(tx.db.scalar(select(select(proposals.c.seq).where(_due_to_expire(tx)).exists())))
-
-
-def _due_to_expire(tx: Transaction) -> ColumnElement[bool]:
-    return and_(proposals.c.status.in_(sorted(map(str, WAITING))), proposals.c.expires_at <= tx.now)
+    return bool(_ANY_DUE_TO_EXPIRE.first(tx.db, now=tx.now)[0])

@@ -14,6 +14,9 @@ from andon.ledger.results import Person
 from andon.ledger.roles import Role
 from andon.ledger.schema import second_approval
 from andon.ledger.transaction import Transaction
+from andon.store.prepared import Prepared
+
+_THRESHOLD = Prepared(select(second_approval))
 
 
 def amount_of(major: Decimal | None, currency: str | None, *, none: bool) -> Money | None:
@@ -33,7 +36,7 @@ def set_limit(context: Context, name: str, limit: Money | None) -> Person:
 
 
 def threshold(tx: Transaction) -> Money | None:
-    row = tx.db.execute(select(second_approval)).first()
+    row = _THRESHOLD.first(tx.db)
     return Money(row.above_minor, row.currency) if row else None
 
 

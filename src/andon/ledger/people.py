@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import fields
 from typing import Any
 
-from sqlalchemy import Row, delete, insert, select, update
+from sqlalchemy import Row, bindparam, delete, insert, select, update
 
 from andon.base.errors import ConflictError, Fault, ForbiddenError, InputError, NotFoundError
 from andon.base.money import Money
@@ -16,9 +16,11 @@ from andon.ledger.results import Person, Recoverable
 from andon.ledger.roles import Role
 from andon.ledger.schema import chat_accounts, people, sessions
 from andon.ledger.transaction import AGENT, UNNAMED, WORKER, Transaction
+from andon.store.prepared import Prepared
 
 MAX_NAME_LENGTH = 128
 ENROLLED = select(people).where(people.c.login.is_not(None))
+_ANYONE, _BY_ID = Prepared(ENROLLED.limit(1)), Prepared(ENROLLED.where(people.c.id == bindparam("id")))
 
 
 def authorise(context: Context, role: Role = Role.APPROVER) -> None:
@@ -38,7 +40,7 @@ def deciding(context: Context, role: Role = Role.APPROVER) -> Iterator[Transacti
 
 
 def anyone_enrolled(tx: Transaction) -> bool:
-    return tx.db.execute(ENROLLED.limit(1)).first() is not None
+    return _ANYONE.first(tx.db) is not None
 
 
 def everyone(tx: Transaction) -> list[Person]:
@@ -48,7 +50,7 @@ def everyone(tx: Transaction) -> list[Person]:
 
 
 def enrolled(tx: Transaction, id: str) -> Person | None:
-    row = tx.db.execute(ENROLLED.where(people.c.id == id)).first()
+    row = _BY_ID.first(tx.db, id=id)
     return from_row(row) if row else None
 
 
@@ -102,7 +104,7 @@ def set_password(context: Context, name: str, password: str) -> Person:
 def renew_recovery_code(context: Context) -> Recoverable:
     code = passwords.new_recovery_code()
     with deciding(context, Role.VIEWER) as tx:
-        row = tx.db.execute(ENROLLED.where(people.c.id == tx.actor)).first()
+        row = _BY_ID.first(tx.db, id=tx.actor)
         if row is None:
             raise ForbiddenError("Nobody is enrolled. Run `andon people add NAME` first.", code="enrolment_required")
         columns = {"recovery_digest": passwords.recovery_digest(code)}
@@ -154,7 +156,7 @@ def _require(tx: Transaction, role: Role) -> None:
     _refuse_machines(tx)
     if tx.actor == UNNAMED and not anyone_enrolled(tx):
         return
-    row = tx.db.execute(ENROLLED.where(people.c.id == tx.actor)).first()
+    row = _BY_ID.first(tx.db, id=tx.actor)
     if row is None:
         raise ForbiddenError("Say who is deciding, with --as NAME --password-stdin.", code="sign_in_required")
     if not Role(row.role).covers(role):

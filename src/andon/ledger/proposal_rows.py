@@ -16,19 +16,22 @@ from andon.ledger.records import Draft, Effect, Json, Proposal, Risk, Status
 from andon.ledger.schema import audit_details, audit_entries, proposal_bodies, proposals
 from andon.ledger.transaction import Transaction
 from andon.store.database import encode_json
+from andon.store.prepared import Prepared
 
 RISKS = (Risk.LOW, Risk.MEDIUM, Risk.HIGH)  # stored by position
 _CREATED = "proposal.created"
 _SEALED = ("desk", "kind", "sandbox", "title", "risk", "cost_minor", "currency")
 
 WHOLE = select(proposals, proposal_bodies.c.body).join_from(proposals, proposal_bodies)
-_BY_ID = WHOLE.where(proposals.c.id == bindparam("id"))
-_STANDING = select(proposals).where(proposals.c.id == bindparam("id"))
-_UPDATE = update(proposals).where(proposals.c.id == bindparam("target"))
+_BY_ID = Prepared(WHOLE.where(proposals.c.id == bindparam("id")))
+_MOVING = ("status", "snoozed_until", "first_approved_by", "approved_by", "approved_at")
+_STANDING = Prepared(select(proposals.c.note, *proposals.c[_MOVING]).where(proposals.c.id == bindparam("id")))
+_INSERT, _INSERT_BODIES = Prepared(insert(proposals)), Prepared(insert(proposal_bodies))
+_UPDATE = Prepared(update(proposals).where(proposals.c.id == bindparam("target")))
 
 
 def get(tx: Transaction, id: str) -> Proposal:
-    row = tx.db.execute(_BY_ID, {"id": id.strip().lower()}).first() if id.isprintable() else None
+    row = _BY_ID.first(tx.db, id=id.strip().lower()) if id.isprintable() else None
     if row is None:
         raise NotFoundError(f"There is no proposal {id!r}. `andon inbox --status all` lists them.")
     return from_row(row)
@@ -46,11 +49,13 @@ def where(tx: Transaction, *conditions: ColumnElement[bool]) -> list[Proposal]:
 
 def refresh(tx: Transaction, proposal: Proposal) -> Proposal:
     """How it stands now, without reading its body again."""
-    return replace(proposal, **_standing(tx.db.execute(_STANDING, {"id": proposal.id}).one()))
+    standing = _standing(_STANDING.first(tx.db, id=proposal.id))
+    unchanged = all(getattr(proposal, name) == value for name, value in standing.items())
+    return proposal if unchanged else replace(proposal, **standing)
 
 
 def change(tx: Transaction, id: str, **columns: object) -> None:
-    tx.db.execute(_UPDATE, {"target": id, **columns})
+    _UPDATE.write(tx.db, [{"target": id, **columns}])
 
 
 def add(tx: Transaction, new: Sequence[Proposal], fingerprints: Sequence[str]) -> None:
@@ -60,9 +65,8 @@ def add(tx: Transaction, new: Sequence[Proposal], fingerprints: Sequence[str]) -
         rows.append(row)
         bodies.append({"proposal_id": proposal.id, "body": body})
         tx.audit(_CREATED, proposal.id, {"content": _seal(row, body)}, sandbox=proposal.sandbox)
-    if rows:
-        tx.db.execute(insert(proposals), rows)
-        tx.db.execute(insert(proposal_bodies), bodies)
+    _INSERT.write(tx.db, rows)
+    _INSERT_BODIES.write(tx.db, bodies)
 
 
 def blank(tx: Transaction, proposal: Proposal) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import fields, replace
 from typing import Any, NamedTuple
 
-from sqlalchemy import Row, select
+from sqlalchemy import Row, bindparam, select
 
 from andon.ledger import lifecycle, proposal_rows, schema
 from andon.ledger.messages import REPLACED
@@ -18,6 +18,7 @@ __all__ = ["Proposed", "about", "get", "propose", "supersede"]
 _Key = tuple[str, str, str]
 _DRAFT_FIELDS = [field.name for field in fields(Draft)]
 _columns = schema.proposals.c
+_HOLDERS = proposal_rows.WHOLE.where(_columns.key.in_(bindparam("keys")), _columns.holds_key)
 
 
 class Proposed(NamedTuple):
@@ -84,8 +85,8 @@ def _gives_way(tx: Transaction, holder: Row[Any], draft: Draft, fingerprint: str
 def _holders(tx: Transaction, keys: Sequence[_Key]) -> dict[_Key, Row[Any]]:
     holders = {}
     for batch in batches(keys):
-        query = proposal_rows.WHOLE.where(_columns.key.in_([key for _, _, key in batch]), _columns.holds_key)
-        rows = {(row.desk, row.sandbox, row.key): row for row in tx.db.execute(query)}
+        found = tx.db.execute(_HOLDERS, {"keys": [key for _, _, key in batch]})
+        rows = {(row.desk, row.sandbox, row.key): row for row in found}
         holders.update({key: rows[key] for key in batch if key in rows})
     return holders
 

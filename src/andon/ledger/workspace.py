@@ -7,8 +7,9 @@ from sqlalchemy import Connection, select, update
 
 from andon.base.errors import ConflictError
 from andon.ledger.schema import workspace
+from andon.store.prepared import Prepared
 
-_ROW = select(workspace)
+_ROW = Prepared(select(workspace))
 
 
 class Workspace(NamedTuple):
@@ -18,7 +19,7 @@ class Workspace(NamedTuple):
 
 
 def of(db: Connection) -> Workspace:
-    return Workspace(*db.execute(_ROW).one())
+    return Workspace(*_ROW.first(db))
 
 
 def change(db: Connection, **columns: object) -> None:
@@ -27,7 +28,7 @@ def change(db: Connection, **columns: object) -> None:
 
 def refuse_if_moved(db: Connection) -> None:
     """Whatever the old file sent, the new store would send again. Only a file is ever moved."""
-    if db.dialect.name == "sqlite" and (moved_to := db.exec_driver_sql("SELECT moved_to FROM workspace").scalar()):
+    if db.dialect.name == "sqlite" and (moved_to := of(db).moved_to):
         raise ConflictError(
             f"This workspace was moved to {moved_to}, and its old file can only be read. "
             "Set ANDON_DATABASE_URL to the new store.",

@@ -15,6 +15,12 @@ from andon.store import migrations
 DATABASE_FILE = "andon.db"
 WAIT_SECONDS = 60  # for another process to finish writing
 _WRITERS_LOCK = int.from_bytes(b"andon")
+_BEGIN = {
+    ("sqlite", True): "BEGIN IMMEDIATE",
+    ("sqlite", False): "BEGIN",
+    ("postgresql", True): f"SELECT pg_advisory_xact_lock({_WRITERS_LOCK})",
+    ("postgresql", False): "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY",
+}
 _BATCH = 500
 
 T = TypeVar("T")
@@ -51,15 +57,11 @@ class Store:
     def begin(self, *, writing: bool) -> Iterator[Connection]:
         try:
             with self.engine.begin() as db:
-                if db.dialect.name == "sqlite":
-                    db.exec_driver_sql("BEGIN IMMEDIATE" if writing else "BEGIN")
-                elif writing:
-                    db.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_WRITERS_LOCK})")
-                else:
-                    db.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+                driver: Any = db.connection.driver_connection
+                driver.execute(_BEGIN[db.dialect.name, writing])
                 yield db
-        except DBAPIError as error:
-            cause = str(error.orig).partition("\n")[0]
+        except (DBAPIError, self.engine.dialect.loaded_dbapi.Error) as error:
+            cause = str(getattr(error, "orig", error)).partition("\n")[0]
             raise StoreError(f"The store {self.engine.url.database} cannot be used: {cause}.") from error
 
     def close(self) -> None:
@@ -108,7 +110,13 @@ def _sqlite(url: URL) -> Engine:
     @event.listens_for(engine, "connect")
     def configure(connection: Any, _record: object) -> None:
         # Emptying the rollback journal, which is the commit itself, takes fewer system calls than removing it.
-        for setting in ("journal_mode=TRUNCATE", "synchronous=EXTRA", "fullfsync=ON", "foreign_keys=ON", "secure_delete=ON"):
+        for setting in (
+            "journal_mode=TRUNCATE",
+            "synchronous=EXTRA",
+            "fullfsync=ON",
+            "foreign_keys=ON",
+            "secure_delete=ON",
+        ):
             connection.execute(f"PRAGMA {setting}")
 
     return engine
