@@ -81,9 +81,11 @@ def _channels(context: Context) -> "dict[str, Channel]":
     return channels(context)
 
 
+_sample_fleet = Deferred("andon.simulators.company.fleet_demo")
+
 DESKS: tuple[Desk, ...] = (
     replace(SUPPLY, demo=_sample_plant),
-    replace(FLEET, operations=(*FLEET.operations, simulate)),
+    replace(FLEET, operations=(*FLEET.operations, simulate), demo=_sample_fleet.set_up, pages=_sample_fleet.pages),
     replace(SALES, demo=_sample_sales),
     ROSTER,
     SCOUT,

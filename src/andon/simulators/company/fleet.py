@@ -7,14 +7,13 @@ import json
 import sqlite3
 from collections.abc import Sequence
 from contextlib import closing
-from datetime import date, time
+from datetime import date, datetime, time, timedelta
 from functools import lru_cache, partial
-from pathlib import Path
 from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
 from andon.ledger.context import Context
-from andon.simulators.company import CURRENCY, NAME, SEED, ZONE
+from andon.simulators.company import CURRENCY, NAME, ZONE
 from andon.simulators.company.products import CALENDARS, CENTRES
 from andon.simulators.fleet import api
 from andon.simulators.fleet.controls import Fields
@@ -37,17 +36,28 @@ _WORK = {
     "Final assembly": ("Subassemblies", 150),
     "Test bay": ("Test runs", 130),
 }
+_SEED = 5  # with this one, the morning has no trouble but the two that are scripted
 _TARGET_SHARE = 0.73
 _SHIFT = "Day shift"
 _AGEING, _FAILING = "Forming 2", "Welding 1"
 
 
 def transport(context: Context) -> "httpx.BaseTransport":
-    today = context.clock().astimezone(ZoneInfo(ZONE)).date()
-    return api.transport(partial(_answer, context.data_dir / DATABASE_FILE, today))
+    return api.transport(partial(_answer, context))
 
 
-def _answer(file: Path, today: date, method: str, path: str, fields: Fields, key: str | None) -> api.Reply:
+def advance(context: Context, minutes: int) -> None:
+    _answer(context, "POST", "/api/fleet/control/step", {"minutes": minutes}, None)
+
+
+def minutes_left(context: Context) -> int:
+    snapshot = _answer(context, "GET", "/api/fleet/snapshot", {}, None)[1]
+    now, end = map(datetime.fromisoformat, (snapshot["time"], snapshot["shift"]["end"]))
+    return (end - now) // timedelta(minutes=1)
+
+
+def _answer(context: Context, method: str, path: str, fields: Fields, key: str | None) -> api.Reply:
+    file, today = context.data_dir / DATABASE_FILE, context.clock().astimezone(ZoneInfo(ZONE)).date()
     file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     with closing(sqlite3.connect(file, timeout=30, isolation_level="IMMEDIATE")) as journal, journal:
         journal.execute("CREATE TABLE IF NOT EXISTS journal (number INTEGER PRIMARY KEY, entry TEXT NOT NULL)")
@@ -72,7 +82,7 @@ def _replayed(day: date, requests: Sequence[str]) -> Floor:
 
 @lru_cache(maxsize=1)
 def _bad_morning(day: date) -> Floor:
-    floor = Floor(_layout(), SEED, day, history_shifts=15, run_id=f"sample-{day}")
+    floor = Floor(_layout(), _SEED, day, history_shifts=15, run_id=f"sample-{day}")
     floor.age(floor.machines[_AGEING])
     floor.advance(165)
     api.answer(floor, "POST", f"/api/fleet/machines/{_FAILING}/inject-fault", {"minutes": 150})

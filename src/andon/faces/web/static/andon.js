@@ -100,7 +100,7 @@
       if (typing) this.root.getElementById(typing.id)?.replaceWith(typing);
       const again = how.stay && (active?.id || active?.name) && this.all("[id], [name]").find((each) => each.id === active.id && each.name === active.name);
       const target = again?.checkVisibility?.() ? again : page.querySelector("[autofocus]") ?? page.querySelector("h1");
-      if (old && !how.quiet) target.focus({ preventScroll: true });
+      if (old && (!how.quiet || target === again)) target.focus({ preventScroll: true });
       if (!how.stay || !this.all("[data-scroll]").every((part) => part.checkVisibility())) (this.root.host ?? window).scrollTo(0, 0);
       page.querySelector("[data-scroll] [aria-current]")?.scrollIntoView({ block: "nearest" });
     }
@@ -116,7 +116,7 @@
     }
 
     poll() {
-      const wait = this.root.querySelector("[data-refresh]")?.dataset.refresh;
+      const { refresh, reload } = this.root.querySelector("[data-refresh], [data-reload]")?.dataset ?? {}, wait = refresh ?? reload;
       if (wait) this.timer = setTimeout(() => this.go(this.path, { history: "replace", quiet: true, stay: true }), wait);
     }
 
