@@ -11,7 +11,7 @@ _LEAST_SECONDS = HOUR / 6  # the median that is assumed for a stop which has out
 
 
 def left_to_itself(stops: Stops, age: float, levels: Floats) -> Floats:
-    """Quantiles of the further seconds of a stop of this age. Beyond the longest seen, it may last half as long again."""
+    """Quantiles of the further seconds of a stop of this age. Past the longest seen, it lasts half as long again."""
     seconds = np.fmin(stops.seconds, stops.acted)
     rows = np.flatnonzero(seconds > age)
     rows = rows[seconds[rows].argsort()]
@@ -24,7 +24,7 @@ def left_to_itself(stops: Stops, age: float, levels: Floats) -> Floats:
 
 
 def like_the_last(own: Stops, pooled: Stops) -> Stops:
-    """The stops to judge a machine's last by: those with its reason, where enough lasted as long, else with its cause."""
+    """The stops that outlasted a machine's last: those with its reason if there are enough, else with its cause."""
     alike = (pooled.cause == own.cause[-1]) & (pooled.seconds > own.seconds[-1])
     same = alike & (pooled.reason == own.reason[-1])
     return pooled.take(same if np.count_nonzero(same & pooled.ended) >= ENOUGH_STOPS else alike)

@@ -1,4 +1,4 @@
-"""What each action does to a machine: learned from the past actions of its kind, and assumed as far as there are none."""
+"""What each action does to a machine: learned from past actions of its kind, and assumed where there are none."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple

@@ -7,7 +7,7 @@ import numpy as np
 
 from andon.base.columns import Flags, Floats, total
 from andon.base.working_time import HOUR
-from andon.desks.fleet.evaluating.history import CAUSES, LASTING, History, Periods, Stops, history_of
+from andon.desks.fleet.evaluating.history import CAUSES, LASTING, History, Periods, Stops, history_of, line_actions
 from andon.desks.fleet.logs.events import State
 from andon.desks.fleet.logs.floor import Floor
 
@@ -31,7 +31,9 @@ class Fit:
     def of(cls, floor: Floor, machines: tuple[str, ...]) -> "Fit":
         """Other machines are added, since a line has too few faults and actions of its own to learn from."""
         others = [name for name in floor.machines if name not in machines][: max(_POOLED_MACHINES - len(machines), 0)]
-        histories = [history_of(floor, name, number) for number, name in enumerate([*machines, *others])]
+        lines = {name: floor.machines[name].line or name for name in [*machines, *others]}
+        shared = {line: line_actions(floor, line) for line in set(lines.values())}
+        histories = [history_of(floor, name, number, shared[line]) for number, (name, line) in enumerate(lines.items())]
         return cls(histories, histories[0].periods.join(*(each.periods for each in histories[1:])))
 
     @cached_property
@@ -40,11 +42,9 @@ class Fit:
 
     @cached_property
     def wear(self) -> Floats:
-        """Of each period. Where it is unknown, it is the machine's mean, or with no health at all none."""
-        known = ~np.isnan(self.periods.wear)
-        wear = np.where(known, self.periods.wear, 0).clip(0, 1)
-        mean = self._by_machine(wear) / np.maximum(self._by_machine(known), 1)
-        return np.where(known, wear, mean[self.periods.machine])
+        """Of each period. Where it is unknown, it is the machine's latest, or with no health at all none."""
+        latest = np.array([0 if each.health is None else 1 - each.health for each in self.histories])
+        return np.where(np.isnan(self.periods.wear), latest[self.periods.machine], self.periods.wear).clip(0, 1)
 
     @cached_property
     def plain(self) -> Flags:
@@ -56,13 +56,13 @@ class Fit:
 
     @cached_property
     def slopes(self) -> Floats:
-        """For each cause, the rise of its log frequency with wear. Worn machines fail, and are taken out for service."""
+        """For each cause, the rise of its log frequency with wear. Worn machines fail, and are serviced."""
         assumed = {State.DOWN: _ASSUMED_SLOPE, State.PLANNED: 0.0}
         return np.array([self._slope(CAUSES.index(each), assumed[each]) if each in assumed else 0 for each in CAUSES])
 
     @cached_property
     def frequencies(self) -> Floats:
-        """Stops a second by cause: the machine's own, drawn towards the fleet's where it has had such a stop's chance."""
+        """Stops a second by cause: the machine's own, drawn towards the fleet's."""
         exposure = (self.periods.active * self.plain)[:, None] * np.exp(np.outer(self.wear, self.slopes))
         stops = self.periods.stops * self.plain[:, None]
         seen, exposed = (np.column_stack([self._by_machine(column) for column in each.T]) for each in (stops, exposure))

@@ -1,5 +1,6 @@
 """One machine's recent records on its scheduled clock, in the two forms that the model is fitted from."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -51,6 +52,7 @@ class History:
     stops: Stops  # the last is going on, unless it has ended
     actions: list[Action]
     in_force: set[str]  # the lasting actions of this shift
+    health: float | None
     health_after_services: list[float]
 
     @property
@@ -59,8 +61,9 @@ class History:
         return State(self.stops.cause[-1]) if len(self.stops) and not self.stops.ended[-1] else None
 
 
-def history_of(floor: Floor, machine: str, number: int = 0) -> History:
-    log, actions = floor.log(machine), _actions(floor, machine)
+def history_of(floor: Floor, machine: str, number: int = 0, on_its_line: Sequence[Action] = ()) -> History:
+    log = floor.log(machine)
+    actions = [*log.actions, *on_its_line]
     edges, state, reason = _recorded_spells(floor, log) if log.has_states else _spells_from_counts(log)
     clock, health = log.shifts.clock, floor.series(machine, "health")
     time, own = log.counts.time, np.flatnonzero(np.isin(state, CAUSES))
@@ -70,7 +73,8 @@ def history_of(floor: Floor, machine: str, number: int = 0) -> History:
     bounds, middle = readings[rows], (time[rows][:-1] + time[rows][1:]) / 2
 
     def seconds(chosen: Flags) -> Floats:
-        return np.diff(np.interp(bounds, edges, np.append(0, np.cumsum(np.diff(edges) * chosen))))
+        by_edge = np.append(0, np.cumsum(np.diff(edges) * chosen))
+        return np.asarray(np.diff(np.interp(bounds, edges, by_edge)))
 
     good = np.diff(np.cumsum(log.counts.good)[rows])
     periods = Periods(
@@ -96,19 +100,19 @@ def history_of(floor: Floor, machine: str, number: int = 0) -> History:
     in_force = {kind for kind in LASTING if _under(log, actions, kind, np.array([floor.now]))[0]}
     served = [each.time for each in actions if each.kind == "service" and each.time + 2 * HOUR <= floor.now]
     after = (health.value[slice(*health.time.searchsorted([time, time + 2 * HOUR]))] for time in served)
-    return History(periods, stops, actions, in_force, [float(each.max()) for each in after if len(each)])
+    restored = [float(each.max()) for each in after if len(each)]
+    return History(periods, stops, actions, in_force, floor.latest(machine, "health"), restored)
 
 
-def _actions(floor: Floor, machine: str) -> list[Action]:
-    """Its own, and those on its line as a whole."""
-    line = floor.lines[floor.machines[machine].line or machine]
-    others = (floor.series(name, ACTION) for name in {*line.machines, line.id, PLANT} - {machine})
-    shared = [
-        Action(time, *floor.events[ACTION].labels[label], None if np.isnan(cost) else round(cost))
-        for rows in others
-        for time, cost, label in zip(rows.time.tolist(), rows.value.tolist(), rows.label.tolist(), strict=True)
-    ]
-    return floor.log(machine).actions + [each for each in shared if each.kind in _WHOLE_LINE]
+def line_actions(floor: Floor, line: str) -> list[Action]:
+    """Those that act on a whole line, whether they were recorded on the plant, on it or on one of its machines."""
+    found = []
+    for rows in (floor.series(name, ACTION) for name in sorted({*floor.lines[line].machines, line, PLANT})):
+        for time, label in zip(rows.time.tolist(), rows.label.tolist(), strict=True):
+            kind, id = floor.events[ACTION].labels[label]
+            if kind in _WHOLE_LINE:
+                found.append(Action(time, kind, id, None))
+    return found
 
 
 def _under(log: MachineLog, actions: list[Action], kind: str, instants: Floats) -> Flags:

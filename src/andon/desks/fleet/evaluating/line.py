@@ -27,7 +27,7 @@ class LineModel:
         self.stages: list[int] = np.unique(
             [floor.machines[name].stage or 0 for name in self.machines], return_inverse=True
         )[1].tolist()
-        self.health = [floor.latest(name, "health") for name in self.machines]
+        self.health = [each.health for each in self.fit.histories[: len(self.machines)]]
         self._effects: dict[tuple[Kind, bool], Effect] = {}
 
     def effect(self, kind: Kind, number: int) -> Effect:

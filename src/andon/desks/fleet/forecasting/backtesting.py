@@ -70,7 +70,7 @@ def scores_of(replayed: Sequence[Replayed]) -> Scores:
 def _trials(log: MachineLog) -> Iterator[Trial]:
     shifts, counts = log.shifts, log.counts
     holder = shifts.holding(counts.time)
-    time, good, holder = (each[holder >= 0] for each in (counts.time, counts.good, holder))
+    time, good, holder = counts.time[holder >= 0], counts.good[holder >= 0], holder[holder >= 0]
     length = shifts.end - shifts.start
     early = time <= (shifts.start + POINTS[0] * length)[holder]
     worked = np.flatnonzero((total(holder, good * early, len(shifts)) > 0) & (shifts.end <= log.now))

@@ -109,7 +109,7 @@ def _kept(finals: Floats, most: int) -> Ints:
 
 
 def _memory(rates: Floats) -> tuple[Floats, Floats, Floats]:
-    """For each shift, fading means over the worked shifts before it. Weighing rates by their square leaves out stops."""
+    """For each shift, fading means over the worked shifts before it. Weights of rate squared leave out stops."""
     worked = rates.any(axis=1)
     brisk = (rates**3).sum(axis=1) / np.where(worked, (rates**2).sum(axis=1), 1)
     growth = _MEMORY ** -np.cumsum(worked, dtype=float)
