@@ -88,7 +88,7 @@ ACTIONS = {
     "resolve": Phrase("fleet.action.resolve", "Resolve the fault on {machine}"),
     "service": Phrase("fleet.action.service", "Service {machine}"),
     "release": Phrase("fleet.action.release", "Release material to {line}"),
-    "speed": Phrase("fleet.action.speed", "Run {machine} 8% faster"),
+    "speed": Phrase("fleet.action.speed", "Speed up {machine} by 8%"),
     "resequence": Phrase("fleet.action.resequence", "Resequence the work on {line}"),
     "operator": Phrase("fleet.action.operator", "Add an operator at {machine}"),
     "nothing": Phrase("fleet.action.nothing", "Do nothing"),

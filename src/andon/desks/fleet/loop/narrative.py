@@ -131,4 +131,4 @@ def _evaluate(situation: Situation) -> Iterator[Message]:
 
 
 def _with_reason(what: Message, reason: str | None) -> Message:
-    return messages.WITH_REASON(what=what, reason=reason) if reason else what
+    return messages.WITH_REASON(what=what, reason=reason.replace("_", " ")) if reason else what
