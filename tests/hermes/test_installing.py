@@ -173,7 +173,7 @@ def test_doctor_fails_until_a_person_is_enrolled_and_creates_nothing(home, andon
 def test_a_failed_doctor_still_prints_every_check(capsys):
     assert run(["doctor"]) == 1
     printed, refusal = capsys.readouterr()
-    assert "data folder  ok" in printed
+    assert "data folder ok" in " ".join(printed.split())
     assert "andon people add NAME" in refusal
 
 

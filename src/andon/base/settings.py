@@ -5,6 +5,7 @@ import os
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -40,14 +41,24 @@ class Settings:
 
     def section(self, name: str, shape: type[Section]) -> Section:
         """The table `[name]` as a dataclass or pydantic model, which a desk or connector declares."""
-        from pydantic import TypeAdapter, ValidationError
+        from pydantic import ValidationError
 
+        kind: type = shape
         try:
-            return TypeAdapter(shape).validate_python(self.sections.get(name, {}), extra="forbid")
+            section: Section = _adapter(kind).validate_python(self.sections.get(name, {}), extra="forbid")
         except ValidationError as error:
             # Values are left out, since a setting may hold a password.
             problems = [(".".join(map(str, (name, *each["loc"]))), each["msg"]) for each in error.errors()]
             raise InputError([Fault(f"{key}: {text}", SETTINGS_FILE) for key, text in problems]) from None
+        return section
+
+
+@cache
+def _adapter(shape: type) -> Any:
+    """Building one takes a millisecond, and a connector reads its section each time that it is opened."""
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(shape)
 
 
 def load_settings(data_dir: Path) -> Settings:

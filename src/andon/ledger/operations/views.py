@@ -163,7 +163,11 @@ def _data(content: Mapping[str, Any], first: Sequence[tuple[str, Cell]] = (), li
         for name, rows in content.items()
         if isinstance(rows, list) and rows and all(isinstance(row, Mapping) for row in rows)
     }
-    yield Facts([*first, *((_label(name), _cell(value)) for name, value in content.items() if name not in tables)])
+    # Such as the body of a mail, which a label would run together.
+    texts = {name: text for name, text in content.items() if isinstance(text, str) and "\n" in text}
+    apart = tables.keys() | texts.keys()
+    yield Facts([*first, *((_label(name), _cell(value)) for name, value in content.items() if name not in apart)])
+    yield from (f"> {line}" for text in texts.values() for line in text.splitlines())
     for rows in tables.values():
         names = list(dict.fromkeys(name for row in rows for name, value in row.items() if value is not None))
         cells = [[_cell(row.get(name)) for name in names] for row in rows]
