@@ -96,6 +96,11 @@ def test_a_damaged_message_is_read_or_passed_over(start, length, noise):
         assert b"\0" not in f"{found.id}{found.sender}{found.subject}{found.text}{found.recipients}".encode()
 
 
+@pytest.mark.parametrize("kind", ['text/plain; a="' + ";" * 250_000, "text/html"], ids=["header", "tag"])
+def test_a_message_that_never_closes_a_quote_or_tag_is_still_read(kind):
+    assert parse(message(ANN, text="<" + "a" * 250_000, Content_Type=kind)).sender == ANN
+
+
 @pytest.mark.parametrize("saved", [bytes, lambda content: b"\xef\xbb\xbf\r\n" + content.replace(b"\n", b"\r\n")])
 def test_an_mbox_file_gives_contact_times_replies_bounces_and_opt_outs_once(office, saved):
     office.drafted(5)

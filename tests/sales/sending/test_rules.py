@@ -10,6 +10,7 @@ from andon import app
 from andon.base.errors import ConflictError, InputError
 from andon.desks.sales.leads.importing import import_contacts
 from andon.desks.sales.sending.drafts import UNSUBSCRIBE_LINE, Purpose
+from andon.faces.cli import run
 from andon.ledger import execution
 from tests.ledger.test_processes import PROCESSES
 from tests.sales.sending.office import AS_ANN, SENDER, mbox, message
@@ -33,6 +34,11 @@ def test_approving_sends_nothing_and_executing_sends_what_was_shown_once(office,
     assert mail["Message-ID"] == step["reference"]
     assert office.turns() == [("staff", step["payload"]["body"])]
     assert office("sales", "run", "inbound_sales")["proposals_created"] == 0
+
+
+def test_a_terminal_shows_the_mail_line_by_line(office, capsys):
+    run(["show", *office.drafted()])
+    assert "> Kind regards,\n" in capsys.readouterr().out
 
 
 def test_what_nobody_approved_is_not_sent(office, smtp):

@@ -3,7 +3,7 @@
 import re
 from html import unescape
 
-_TAG = re.compile(r"<(/?)([a-zA-Z!?][\w:]*)[^<>]*>")
+_TAG = re.compile(r"<(/?)([a-zA-Z!?][\w:]*+)[^<>]*+>")
 _HIDDEN = ("head", "style", "script")
 _BREAKS = frozenset({"br", "p", "div", "tr", "li", "hr", "blockquote", "h1", "h2", "h3"})
 

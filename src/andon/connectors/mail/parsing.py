@@ -8,6 +8,7 @@ from email import message_from_bytes
 from email.errors import MessageError
 from email.header import decode_header
 from email.message import Message
+from email.policy import Compat32
 from email.utils import getaddresses, parsedate_to_datetime
 
 from andon.base.mail import Nature, Received
@@ -16,12 +17,12 @@ from andon.connectors.mail.html_text import html_text
 from andon.connectors.mail.quoting import own_words
 
 LONGEST_BYTES = 262_144  # of a message. Its text comes first, so what is cut off is attachments.
-_LONGEST_TEXT, _LONGEST_HEADER = 50_000, 8_000
+_LONGEST_TEXT, _LONGEST_HEADER, _LONGEST_CONTENT_HEADER = 50_000, 8_000, 600
 _UNSAFE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")
 _ADDRESS = re.compile(r"[\w.+'-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+")
-_DAEMONS = ("mailer-daemon@", "postmaster@")
+_DAEMONS = ("mailer-daemon@", "postmaster@", "mdaemon@", "mail.delivery.system@")
 _DELAYED = re.compile(r"delay|warning|not yet|still trying", re.IGNORECASE)
-_FAILED = re.compile(r"undeliver|fail|returned|not (be )?delivered", re.IGNORECASE)
+_FAILED = re.compile(r"undeliver|fail|returned|error|problem|not (be )?delivered", re.IGNORECASE)
 _PASSING = re.compile(r"4\.|5\.2\.[23]|5\.3\.4|5\.7\.")  # a full mailbox, or this one mail's size or content
 # For servers that set no header on an automatic answer.
 _AWAY = re.compile(
@@ -33,11 +34,19 @@ _AWAY = re.compile(
 Headers = dict[str, str]
 
 
+class _ShortHeaders(Compat32):
+    """The library takes quadratic time over the parameters of a Content-Type."""
+
+    def header_source_parse(self, sourcelines: list[str]) -> tuple[str, str]:
+        name, value = super().header_source_parse(sourcelines)
+        return name, value[: _LONGEST_CONTENT_HEADER if name.lower().startswith("content-") else _LONGEST_HEADER]
+
+
 def parse(raw: bytes, ours: bool | None = None) -> Received | None:
     """None for a draft, and for what is too broken to name a sender."""
     try:
-        message = message_from_bytes(raw[:LONGEST_BYTES])
-        headers = {name.lower(): _eight_bit(value[:_LONGEST_HEADER]) for name, value in message.raw_items()}
+        message = message_from_bytes(raw[:LONGEST_BYTES], policy=_ShortHeaders())
+        headers = {name.lower(): _eight_bit(value) for name, value in message.raw_items()}
         if "draft" in headers.get("x-gmail-labels", "").lower():
             return None
         return _received(message, headers, ours)
@@ -81,7 +90,7 @@ def _report(
         return Nature.BOUNCE if failures else Nature.AUTOMATIC, tuple(_ADDRESS.findall(" ".join(named).lower()))
     if failed := _addresses(headers, "x-failed-recipients"):
         return Nature.BOUNCE, failed
-    if not sender.startswith(_DAEMONS):
+    if sender and not sender.startswith(_DAEMONS):
         return None
     if _DELAYED.search(subject) or not _FAILED.search(subject):
         return Nature.AUTOMATIC, ()

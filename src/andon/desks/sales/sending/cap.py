@@ -33,7 +33,8 @@ def take(tx: Transaction, proposal: Proposal) -> None:
 
 
 def taken_at(tx: Transaction, proposal: Proposal) -> datetime | None:
-    return tx.db.scalar(select(sends.c.at).where(sends.c.action_id == proposal.action_id(0)))
+    at: datetime | None = tx.db.scalar(select(sends.c.at).where(sends.c.action_id == proposal.action_id(0)))
+    return at
 
 
 def give_back(tx: Transaction, proposal: Proposal) -> None:
