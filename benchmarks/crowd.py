@@ -14,6 +14,7 @@ import sys
 import time
 from collections import defaultdict
 from contextlib import ExitStack
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -80,7 +81,7 @@ async def crowd(urls: list[str], secrets: list[str], ids: list[str], pause: floa
         *(person(urls[n % len(urls)], each, ids, pause, until, times) for n, each in enumerate(secrets))
     )
     print(f"{f'With pauses of {pause:g} s':<26}{'requests':>10}{'p50 ms':>10}{'p99 ms':>10}")
-    for step, taken in (*sorted(times.items()), ("all", [each for taken in times.values() for each in taken])):
+    for step, taken in (*sorted(times.items()), ("all", list(chain(*times.values())))):
         cuts = statistics.quantiles(taken, n=100, method="inclusive")
         print(f"{step:<26}{len(taken):>10}{cuts[49] * 1000:>10.0f}{cuts[98] * 1000:>10.0f}")
 

@@ -59,7 +59,8 @@ def statuses(tx: Transaction, proposal: Proposal) -> set[ActionStatus]:
 
 def move(tx: Transaction, action: Action, status: ActionStatus, **changes: Any) -> Action:
     """Stores and audits a new status. The lease and the note end with the old one, unless they are given."""
-    moved = replace(action, status=status, **{"lease_until": None, "note": None} | changes)
+    changes = {"lease_until": None, "note": None} | changes
+    moved = replace(action, status=status, **changes)
     outcome = {"reference": moved.reference, "note": moved.note and moved.note.to_record()}
     columns = {"status": status.value, "attempts": moved.attempts, "lease_until": moved.lease_until}
     _UPDATE.write(tx.db, [{"target": action.id, "result": moved.result, **columns, **outcome}])
