@@ -11,7 +11,7 @@ from andon.desks.fleet.forecasting.courses import STEPS, Courses
 from andon.desks.fleet.forecasting.forecast import LEVELS
 from andon.desks.fleet.forecasting.standing import standing_of
 
-_MOST_ANALOGUES = 500
+_FEWEST_ANALOGUES, _MOST_ANALOGUES = 8, 500
 _ASSUMED_CUTS = 3  # the assumed spread weighs as much as this many analogues
 _SAME_TIME_SECONDS = 1.5 * HOUR  # enough for a change of the clocks
 # Added to the squared distance.
@@ -54,7 +54,7 @@ class Analogues:
         near = distance.argpartition(min(_MOST_ANALOGUES, len(distance)) - 1)[:_MOST_ANALOGUES]
         near = near[distance[near].argsort(kind="stable")]
         nearest = distance[near] - distance[near[0]]
-        crowded = nearest[min(len(near) - 1, int(0.35 * np.sqrt(len(distance))))]
+        crowded = nearest[min(len(near) - 1, max(_FEWEST_ANALOGUES, int(0.35 * np.sqrt(len(distance)))))]
         return self._earlier[near], nearest / (crowded + 0.07 + 0.9 * (1 - self.standing.steadiness[row]) ** 2)
 
     def _calendar_distance(self, start: float) -> Floats:

@@ -86,7 +86,6 @@ class Forecast:
 
     def _percentiles(self, step: int, levels: Floats) -> Floats:
         order = self.shares[:, step].argsort(kind="stable")
-        weights = self.weights[order]
-        shares = np.interp(levels, np.cumsum(weights) - weights / 2, self.shares[order, step])
+        shares = self.shares[order[np.cumsum(self.weights[order]).searchsorted(levels - 1e-9)], step]
         added = shares * self.pace * self.seconds_left
         return np.asarray(self.made + (added.round() if self.whole else added))

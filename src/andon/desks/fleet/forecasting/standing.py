@@ -13,6 +13,7 @@ _AGO = np.arange(BINS)[::-1]
 _SHIFT_BEFORE = 0.2  # what a bin of the shift before counts for, beside one of this shift
 _THIS_SHIFT = 0.3  # what this shift counts for in the machine's habits, beside the latest whole one
 _FULL_PACE = 0.85  # a window below this share of the pace had a stop in it
+_TRICKLE = 0.3  # and on a steady machine a bin below this share had trial pieces, which end no stop
 _PACE_HALF_LIFE_WINDOWS = 5
 _STEADY = 0.8  # from this share of its pace on, a machine's latest pace is taken as it is
 
@@ -40,7 +41,7 @@ def standing_of(courses: Courses) -> Standing:
     just_now = np.minimum(just_now, 1)
     pairs = window_known[:, :-1]
     roughness = (np.abs(np.diff(windows)) * pairs).sum(axis=1) / (pairs.sum(axis=1) * pace + _TINY)
-    making = past[:, ::-1] > 0
+    making = past[:, ::-1] > (_TRICKLE * steadiness**2 * pace)[:, None]
     quiet_bins = np.where(making.any(axis=1), making.argmax(axis=1), (known > 0).sum(axis=1))
     _, instant = np.unique(courses.start + courses.moved, return_inverse=True)
     place = [
@@ -54,7 +55,7 @@ def standing_of(courses: Courses) -> Standing:
         2 * courses.elapsed,
         (np.bincount(instant, just_now) / np.bincount(instant))[instant],  # the fleet winds down together
         3 * np.minimum(4 * courses.elapsed, 1) * ~(past * within).any(axis=1),  # not worked at all so far
-        0.25 * (np.log1p(courses.stopped) + (courses.stopped > 0)),
+        0.25 * np.log1p(courses.stopped) + 0.6 * (courses.stopped > 0),
         0.25 * (np.log1p(courses.held) + (courses.held > 0)),
         np.log(courses.outputs),
     ]
