@@ -8,9 +8,9 @@ import polars as pl
 
 from andon.base.errors import Fault, InputError
 from andon.base.progress import Progress, unwatched
-from andon.base.tables.grid import EXACT, Sheet, no_cells, tidy
+from andon.base.tables.grid import Sheet, no_cells, tidy
 from andon.base.tables.sheets import read_sheets
-from andon.base.tables.specs import ROW
+from andon.base.tables.specs import EXACT, ROW
 from andon.base.tables.times import spell_dates
 from andon.desks.sales.records import Contact
 from andon.desks.sales.settings import SalesSettings

@@ -49,7 +49,9 @@ def assess(tx: Transaction, ids: Sequence[str]) -> None:
     heads: list[Row[Any]] = []
     said: dict[str, list[Row[Any]]] = defaultdict(list)
     for batch in batches(ids):
-        heads += tx.db.execute(select(conversations.c["id", "channel", "lead_id"]).where(conversations.c.id.in_(batch)))
+        heads += tx.db.execute(
+            select(*conversations.c["id", "channel", "lead_id"]).where(conversations.c.id.in_(batch))
+        )
         spoken = select(turns).where(turns.c.conversation_id.in_(batch), turns.c.role != NOTICE).order_by(turns.c.seq)
         for turn in tx.db.execute(spoken):
             said[turn.conversation_id].append(turn)

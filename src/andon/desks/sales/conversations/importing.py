@@ -21,7 +21,7 @@ def store(tx: Transaction, frame: pl.DataFrame, sandbox: str) -> Counter[str]:
     ids = rows.ids_for(tx, frame["conversation"].unique(maintain_order=True).to_list(), CHAT, sandbox)
     known = {}
     for batch in batches(list(ids.values())):
-        query = select(turns.c["conversation_id", "key", "seq", "status"]).where(turns.c.conversation_id.in_(batch))
+        query = select(*turns.c["conversation_id", "key", "seq", "status"]).where(turns.c.conversation_id.in_(batch))
         known.update({(id, key): (seq, status) for id, key, seq, status in tx.db.execute(query)})
     said = ("conversation", "role", "text", "time")
     numbered = frame.select(*said, "status", pl.int_range(pl.len()).over(said).alias("repeat"))

@@ -33,7 +33,7 @@ def record_mail(tx: Transaction, mails: Sequence[Mail], sandbox: str = REAL) -> 
         (id, key)
         for batch in batches(list(ids.values()))
         for id, key in tx.db.execute(
-            select(turns.c["conversation_id", "key"]).where(turns.c.conversation_id.in_(batch))
+            select(*turns.c["conversation_id", "key"]).where(turns.c.conversation_id.in_(batch))
         )
     }
     new, bounces, touched, counts = [], [], set(), Counter[str]()

@@ -7,9 +7,9 @@ import polars as pl
 
 from andon.base.errors import Fault, InputError
 from andon.base.messages import Message
-from andon.base.tables.grid import EXACT, Sheet
+from andon.base.tables.grid import Sheet
 from andon.base.tables.headers import find_header, under_header
-from andon.base.tables.specs import Column, Kind, Table, keys_of, missing, name_key
+from andon.base.tables.specs import EXACT, Column, Kind, Table, keys_of, missing, name_key
 from andon.desks.sales.records import BOT, CLOSED, CUSTOMER, NEEDS_REVIEW, STAFF
 from andon.desks.sales.settings import SalesSettings
 from andon.desks.sales.sheets import Rejections, read_times, sheets_in

@@ -69,7 +69,7 @@ def ids_for(tx: Transaction, names: Sequence[str], channel: str, sandbox: str) -
     ids: dict[str, str] = {}
     for batch in batches(names):
         query = select(_columns.name, _columns.id).where(_columns.name.in_(batch), _columns.sandbox == sandbox)
-        ids.update(tx.db.execute(query).tuples().all())
+        ids.update(tx.db.execute(query).all())
     unknown = [name for name in names if name not in ids]
     new = dict(zip(unknown, tx.new_ids("c", _columns.id, len(unknown)), strict=True))
     columns = ("id", "name", "channel", "sandbox", "turns", "reviewed_turns", "score", "flagged", "reasons")
@@ -91,7 +91,7 @@ def link_to_leads(tx: Transaction, sandbox: str) -> None:
             (leads.c.reference, batch),
         ):
             query = select(column.label("text"), leads.c.id).where(column.in_(list(values)), leads.c.sandbox == sandbox)
-            found.update(tx.db.execute(query).tuples().all())
+            found.update(tx.db.execute(query).all())
     links = {id: lead for id, text in named if (lead := found.get(text) or found.get(address_of(text)))}
     if links:
         link = update(conversations).where(_columns.id == bindparam("target"))

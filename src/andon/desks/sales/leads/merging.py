@@ -59,7 +59,7 @@ def merge(stored: Iterable[Card], rows: Iterable[tuple[int, Card]], file: str) -
         try:
             lead = index.find(row)
         except _ClashError as clash:
-            fix = "If it is another person, give the row another id, or none. If not, change one of the two at a time."
+            fix = "Correct the row, or leave its id empty to match by address alone."
             merged.rejected.append(Fault(str(clash), file, number, "id", row.reference, fix))
             continue
         if lead is None:
@@ -137,6 +137,9 @@ class _Index:
 
     def find(self, row: Card) -> Card | None:
         if row.email and (lead := self._by_address.get(row.email.lower())):
+            other = self._by_reference.get(row.reference, lead)
+            if other is not lead and not _differ(row.name, other.name):
+                raise _ClashError(f"is the id of one lead, and {row.email} is the address of another")
             return lead
         if lead := self._by_id.get(row.id):
             return lead

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import fields
+from itertools import starmap
 from operator import attrgetter
 from typing import Any
 
@@ -34,8 +35,8 @@ def compare(tx: Transaction, rows: LeadRows, sandbox: str) -> Merged:
         known = (leads.c[name].in_(frame[name].drop_nulls().to_list()) for name in ("reference", "id"))
         query = query.where(or_(leads.c.address.in_(addresses), leads.c.address.is_(None), *known))
     stored = [Card(*row) for row in tx.db.execute(query)]
-    cards = map(Card, *(frame[name].to_list() for name in _CARD))
-    return merge(stored, zip(frame[ROW].to_list(), cards, strict=True), rows.file)
+    cards = starmap(Card, frame.select(_CARD).iter_rows())
+    return merge(stored, zip(frame[ROW], cards, strict=True), rows.file)
 
 
 def store(tx: Transaction, merged: Merged, opted_out: Sequence[str], sandbox: str) -> None:
@@ -43,10 +44,12 @@ def store(tx: Transaction, merged: Merged, opted_out: Sequence[str], sandbox: st
     listed = opt_outs.among(tx, (card.email for card in cards if card.email), sandbox)
     for card in cards if listed else ():
         card.opted_out |= (card.email or "").lower() in listed
-    for card, id in zip(merged.new, tx.new_ids("l", leads.c.id, len(merged.new)), strict=True):
+    # In order, since an index takes ordered values much faster.
+    for card, id in zip(merged.new, sorted(tx.new_ids("l", leads.c.id, len(merged.new))), strict=True):
         card.id = id
     untouched = (sandbox, microseconds(tx.now), 0)
-    insert_rows(tx.db, leads, [*_CARD, *_DERIVED, *_UNTOUCHED[:3]], [_row(card) + untouched for card in merged.new])
+    for batch in batches(merged.new):
+        insert_rows(tx.db, leads, [*_CARD, *_DERIVED, *_UNTOUCHED[:3]], [_row(card) + untouched for card in batch])
     for batch in batches(merged.changed):
         these = leads.c.id.in_([card.id for card in batch])
         kept = {row[0]: row[1:] for row in tx.db.execute(select(leads.c.id, *as_stored(_UNTOUCHED)).where(these))}

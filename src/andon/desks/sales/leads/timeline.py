@@ -29,8 +29,8 @@ def of(tx: Transaction, lead: Lead) -> Timeline:
         Event(each.created_at, "proposal", each.title, each.id, each.status) for each in proposals.about(tx, lead.id)
     ]
     events.sort(key=lambda event: event.at.timestamp() if event.at else 0)
-    row = searching.row_of(tx, lead.id)
-    return Timeline(row, held.notes, held.fields, list(map(Message.from_record, reasons)), events[::-1])
+    listed = searching.row_of(tx, lead.id)
+    return Timeline(listed, held.notes, held.fields, list(map(Message.from_record, reasons)), events[::-1])
 
 
 def _spoken(tx: Transaction, conversation_id: str) -> list[Event]:

@@ -8,7 +8,11 @@ if TYPE_CHECKING:
     from andon.desks.sales.results import Leads, Run, Timeline
     from andon.ledger.results import Handled
 
-_PAGED = {"limit": Argument("limit", default=15, maximum=100), "offset": "offset", "sample": "sample"}
+_PAGED: dict[str, str | Argument] = {
+    "limit": Argument("limit", default=15, maximum=100),
+    "offset": "offset",
+    "sample": "sample",
+}
 _NEXT_PAGE = "Call again with `offset` raised by how many were shown."
 _WAITS = "Nothing is sent until a person approves: hbo_approve_action gives the line that they type."
 _NOT_FOUND = {"not_found": "Call hbo_search_leads or hbo_detect_signals, and use an id that it gives."}

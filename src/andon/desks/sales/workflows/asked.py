@@ -57,7 +57,7 @@ def propose(
 
 
 def _make_way(tx: Transaction, lead: Lead, key: str, text: str) -> None:
-    """A lead has one open mail, so this takes the place of a pending one."""
+    """A lead has one open mail, so this takes the place of a pending one that nobody has edited."""
     if lead.opted_out or lead.bounced or not lead.email:
         why = "has opted out" if lead.opted_out else "has no address that works"
         raise ConflictError(f"The lead {lead.id} {why}, so no mail can be proposed.", code="not_mailable")
@@ -68,8 +68,9 @@ def _make_way(tx: Transaction, lead: Lead, key: str, text: str) -> None:
         return
     others = [each for each in held if each.is_open]
     for each in others:
-        if each.status != Status.PENDING:
-            raise ConflictError(f"The lead already has a mail that is {each.status}: {each.id}.", code="mail_open")
+        if each.edited or each.status != Status.PENDING:
+            how = "edited by a person" if each.status == Status.PENDING else each.status
+            raise ConflictError(f"The lead already has a mail that is {how}: {each.id}.", code="mail_open")
     letters.withdraw(tx, [each.id for each in others], messages.TAKEN_OVER())
 
 

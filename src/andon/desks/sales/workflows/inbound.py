@@ -56,7 +56,10 @@ def _follow_ups(
         key = f"follow_up:{lead.id}:{_seconds(lead.last_contact)}:{_seconds(lead.last_reply)}"
         template = templates.REPLY if waits else templates.FOLLOW_UP
         wanted.append(
-            (signal.details["rank"] if signal else 0, Wanted(key, lead, template, evidence, signal and signal.id))
+            (
+                signal.details["rank"] if signal else 0,
+                Wanted(key, lead, template, evidence, signal.id if signal else None),
+            )
         )
     wanted.sort(key=lambda each: -each[0])
     return [each for _, each in wanted], passed_over

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import ColumnElement, exists, select
 
 from andon.base.messages import Message
 from andon.base.models import ModelError
@@ -22,7 +22,14 @@ from andon.ledger.schema import proposals
 from andon.ledger.transaction import Transaction
 from andon.store.database import batches
 
-_columns = proposals.c
+_columns, _earlier = proposals.c, proposals.alias().c
+# An edit inherits the fingerprint of the proposal that it replaces, and a new draft does not.
+_EDITED = exists().where(
+    _earlier.id == _columns.supersedes,
+    _earlier.status == Status.SUPERSEDED.value,
+    _earlier.fingerprint == _columns.fingerprint,
+)
+_PROPOSED = select(*_columns["id", "key", "subject", "status", "risk"], _EDITED)
 
 
 class Wanted(NamedTuple):
@@ -55,6 +62,7 @@ class Proposed(NamedTuple):
     subject: str
     status: str
     risk: int
+    edited: bool  # by a person
 
     @property
     def is_open(self) -> bool:
@@ -63,12 +71,12 @@ class Proposed(NamedTuple):
     @property
     def is_a_template(self) -> bool:
         """And still pending, so a newer draft may take its place."""
-        return self.status == Status.PENDING and proposal_rows.RISKS[self.risk] is not Risk.HIGH
+        return self.status == Status.PENDING and not self.edited and proposal_rows.RISKS[self.risk] is not Risk.HIGH
 
 
 def proposed_mail(tx: Transaction, sandbox: str, *conditions: ColumnElement[bool]) -> list[Proposed]:
     ours = _columns.desk == DESK, _columns.kind == SEND_EMAIL, _columns.sandbox == sandbox, _columns.holds_key
-    return list(map(Proposed._make, tx.db.execute(select(*_columns[Proposed._fields]).where(*ours, *conditions))))
+    return list(map(Proposed._make, tx.db.execute(_PROPOSED.where(*ours, *conditions))))
 
 
 def withdraw(tx: Transaction, ids: Sequence[str], reason: Message | None = None) -> None:

@@ -32,9 +32,7 @@ def plan(tx: Transaction, sandbox: str) -> Plan:
     today = letters.proposed_mail(tx, sandbox, proposals.c.created_at > tx.now - _BATCH_LASTS)
     in_batch = {each.id for each in ours if each.is_open} | {each.id for each in today if each.key.startswith(_KEY)}
     query = select(leads.c.id, scores.c.segment).join_from(leads, scores, scores.c.lead == leads.c.seq)
-    ranked = dict(
-        tx.db.execute(query.where(*_cold(tx, sandbox)).order_by(scores.c.score.desc(), leads.c.seq)).tuples().all()
-    )
+    ranked = dict(tx.db.execute(query.where(*_cold(tx, sandbox)).order_by(scores.c.score.desc(), leads.c.seq)).all())
     letters.withdraw(tx, [each.id for each in ours if each.status == Status.PENDING and each.subject not in ranked])
     taken, size = {each.subject for each in held}, sales_settings(tx.context.settings).outreach_batch
     free = [id for id in ranked if id not in taken]
