@@ -39,7 +39,8 @@ def test_the_reference_case_runs_on_its_routes_as_openapi_describes_them(client)
     assert call("get", "/api/playbook")["policy_version"] == 2
     assert [each["id"] for each in call("get", "/api/cases")["cases"]] == [call("get", "/api/cases/{id}", id)["id"]]
     assert call("get", "/api/audit")["total"] > 10
-    assert call("get", "/api/proposals/{id}", call("get", "/api/policies")["items"][-1]["proposal_id"])["evidence"]
+    (corrected,) = (each for each in call("get", "/api/policies")["items"] if each["version"] == 2)
+    assert call("get", "/api/proposals/{id}", corrected["proposal_id"])["evidence"]
 
 
 def test_an_unknown_id_or_route_is_404(client):

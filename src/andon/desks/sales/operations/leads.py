@@ -63,13 +63,13 @@ def leads(
         return Leads(found.total(), offset, found.rows("score", True, limit, offset))
 
 
-@operation("sales lead", Access.READ, view=views.lead, route="GET /sales/leads/{lead}", tool=tools.LEAD)
-def lead(context: Context, lead: LeadName) -> "Timeline":
+@operation("sales lead", Access.READ, view=views.lead, route="GET /sales/leads/{id}", tool=tools.LEAD)
+def lead(context: Context, id: LeadName) -> "Timeline":
     """Show one lead, and what has been said, raised and proposed."""
     from andon.desks.sales.leads import rows, timeline
 
     with context.read() as tx:
-        return timeline.of(tx, rows.get(tx, lead))
+        return timeline.of(tx, rows.get(tx, id))
 
 
 @operation(
@@ -93,8 +93,8 @@ def opt_out(context: Context, lead: LeadName) -> "OptedOut":
     return consent.opt_out(context, lead)
 
 
-@operation("sales erase", Access.DECIDE, view=views.erased, route="POST /sales/leads/{lead}/erase")
-def erase(context: Context, lead: LeadName) -> "Erased":
+@operation("sales erase", Access.DECIDE, view=views.erased, route="POST /sales/leads/{id}/erase")
+def erase(context: Context, id: LeadName) -> "Erased":
     """Erase a lead's personal data and conversations. It needs an admin, and cannot be undone.
 
     The audit trail still verifies, and an opt-out stays as a keyed hash.
@@ -104,7 +104,7 @@ def erase(context: Context, lead: LeadName) -> "Erased":
     from andon.ledger.roles import Role
 
     with people.deciding(context, Role.ADMIN) as tx:
-        return erasure.erase(context, rows.get(tx, lead).id)
+        return erasure.erase(context, rows.get(tx, id).id)
 
 
 OPERATIONS = (import_file, export, leads, lead, conversation, opt_out, erase)

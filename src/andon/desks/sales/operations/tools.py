@@ -72,7 +72,7 @@ SEARCH = Tool(
 LEAD = Tool(
     "hbo_get_lead",
     "Use to read one lead and its history.",
-    {"leadId": "lead"},
+    {"leadId": "id"},
     brief=_lead,
     parts=True,
     after=_NOT_FOUND,
