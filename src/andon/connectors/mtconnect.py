@@ -53,7 +53,13 @@ class MtconnectFeed:
             recorder.lose_track()
             probe = self._document("/probe")
             page = min(_PAGE, int(_header(probe).get("bufferSize", _PAGE)))
-            cursor |= {"roles": self._roles(probe), "page": page, "status": {}, "behind": True, "wanted": self._wanted}
+            cursor |= {
+                "roles": self._roles(probe),
+                "page": page,
+                "status": {},
+                "behind": True,
+            }
+            cursor["wanted"] = self._feed.telemetry
             streams = self._document("/sample", {"count": page})
         header = _header(streams)
         now = _record(recorder, cursor, streams)
@@ -71,12 +77,8 @@ class MtconnectFeed:
             cursor["time"] = now
         return Batch(recorder.events(), cursor, cursor.get("time", now), more, recorder.skipped)
 
-    @property
-    def _wanted(self) -> dict[str, str]:
-        return dict(self._feed.telemetry)
-
     def _going_on(self, cursor: Json) -> Element | None:
-        if "next" not in cursor or cursor["wanted"] != self._wanted:
+        if "next" not in cursor or cursor["wanted"] != self._feed.telemetry:
             return None
         answer = self._parsed("/sample", {"from": cursor["next"], "count": cursor["page"]})
         if _name(answer) == "MTConnectError" or _header(answer)["instanceId"] != cursor["instance"]:

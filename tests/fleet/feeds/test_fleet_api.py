@@ -2,7 +2,6 @@ import json
 from copy import copy
 
 import pytest
-from pytest import approx
 
 from andon.base.errors import AndonError, InputError
 from andon.desks.fleet.feeds import live
@@ -51,7 +50,7 @@ def test_polling_often_or_once_gives_the_servers_own_counts_in_a_sandbox(workspa
     for machine in polled.snapshot["machines"]:
         log = floor.log(machine["id"])
         assert (shift_so_far([log]).good, log.state.word) == (machine["shift_good"], machine["state"])
-        assert floor.latest(machine["id"], "health") == approx(machine["health"], abs=0.01)
+        assert floor.latest(machine["id"], "health") == pytest.approx(machine["health"], abs=0.01)
     assert (floor.simulated, event_store.has_events(context)) == (True, False)
 
 
@@ -96,14 +95,18 @@ def test_a_server_with_rates_alone_gives_output_that_is_said_to_be_inferred(decl
     with serving(server) as url:
         monkeypatch.setenv("IIOT_FLEET_URL", url)
         live.poll(context, "api")
-        server.minute += 10
+        for _ in range(4):
+            server.minute += 0.5
+            live.poll(context, "api")
+        server.minute += 8
         server.machine |= {"status": "idle", "throughput_per_hour": 0, "hours_since_service": 0}
         live.poll(context, "api")
         floor, _ = live.current(context, "api")
     log, figures = floor.log("M-08"), shift_so_far(floor.logs())
-    assert (figures.good, figures.quality, figures.running_minutes) == approx((2 * 90 + 15, 0.9, 10))
+    assert (figures.good, figures.quality, figures.running_minutes) == pytest.approx((2 * 90 + 15, 0.9, 10))
     assert (log.state, log.actions[0].kind, floor.latest("M-08", "health")) == (State.STARVED, "service", None)
     assert (floor.lines["A"].target_per_shift, floor.simulated) == (960, False)
+    assert len(log.counts) == 2 * 12 + 3
     assert "Output is inferred" in str(floor.notes[0])
 
 

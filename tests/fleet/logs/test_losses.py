@@ -2,7 +2,6 @@ import math
 import random
 
 import pytest
-from pytest import approx
 
 from andon.desks.fleet.logs.events import Recorder, State
 from andon.desks.fleet.logs.floor import Floor
@@ -70,7 +69,7 @@ def test_losses_always_add_up_to_the_gap(seed):
     shifts, breaks = (Weekly("day", (0,), 32_400, 43_200),), (Weekly("", (0,), 36_000, 37_000),)
     floor = Floor(Layout(machines=machines, shifts=shifts, breaks=breaks), recorder.events(), at(draw.uniform(9, 13)))
     result = explain(floor, floor.lines["L"], draw.choice([0, 100, 5000]))
-    assert math.fsum(loss.units for loss in result.losses) == approx(result.gap, abs=1e-6)
+    assert math.fsum(loss.units for loss in result.losses) == pytest.approx(result.gap, abs=1e-6)
     assert sum(each.share for each in bottleneck(floor, floor.lines["L"])) <= 1 + 1e-9
 
 

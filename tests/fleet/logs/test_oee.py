@@ -1,7 +1,6 @@
-from datetime import date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 import pytest
-from pytest import approx
 
 from tests.fleet.logs.writing import report
 
@@ -17,7 +16,7 @@ STOPPED_ONCE = {
 @pytest.mark.parametrize("states", STOPPED_ONCE.values(), ids=STOPPED_ONCE)
 def test_three_hours_with_half_an_hour_down_give_74_074_percent(tmp_path, states):
     (row,) = report(tmp_path, states=states, counts="time,machine,good,scrap\n12:00,A,800,200").rows
-    assert (row.availability, row.performance, row.quality) == approx((5 / 6, 10 / 9, 0.8))
+    assert (row.availability, row.performance, row.quality) == pytest.approx((5 / 6, 10 / 9, 0.8))
     assert round(row.oee, 5) == 0.74074
 
 
@@ -34,7 +33,11 @@ def test_420_planned_minutes_with_47_down_give_74_79_percent(tmp_path):
 
 
 def test_batches_with_their_own_ideal_times_split_3858_minutes_into_2470_ideal_and_1388_lost(tmp_path):
-    states, counts, start = ["machine,start,end,state"], ["time,machine,good,ideal_cycle_seconds"], datetime(2026, 1, 5)
+    states, counts, start = (
+        ["machine,start,end,state"],
+        ["time,machine,good,ideal_cycle_seconds"],
+        datetime(2026, 1, 5, tzinfo=UTC),
+    )
     for ideal, lost in zip([60] * 33 + [98] * 5, [36] * 37 + [56], strict=True):
         resumed, end = start + timedelta(minutes=lost), start + timedelta(minutes=lost + ideal)
         states.append(f"A,{start},{resumed},down")
@@ -43,7 +46,7 @@ def test_batches_with_their_own_ideal_times_split_3858_minutes_into_2470_ideal_a
     states.append(f"A,{start},2026-01-07,planned")
     total = report(tmp_path, shifts=None, machines=None, states="\n".join(states), counts="\n".join(counts)).total
     assert (total.planned_minutes, total.down_minutes) == (3858, 1388)
-    assert total.oee * total.planned_minutes == approx(2470)
+    assert total.oee * total.planned_minutes == pytest.approx(2470)
 
 
 def test_overlapping_stops_count_once(tmp_path):
@@ -82,8 +85,8 @@ def test_times_and_counts_are_added_before_they_are_divided(tmp_path):
         states=f"{RUNNING}\nB,09:00,planned\nB,11:00,down\nB,11:30,running",
         counts="time,machine,good,scrap\n12:00,A,900,100\n12:00,B,10,10",
     ).total
-    assert (total.availability, total.quality) == approx((210 / 240, 910 / 1020))
-    assert (total.performance, total.oee) == approx((10_600 / (210 * 60), 9_300 / (240 * 60)))
+    assert (total.availability, total.quality) == pytest.approx((210 / 240, 910 / 1020))
+    assert (total.performance, total.oee) == pytest.approx((10_600 / (210 * 60), 9_300 / (240 * 60)))
 
 
 def test_performance_over_100_percent_is_shown_and_flagged(tmp_path):

@@ -16,7 +16,7 @@ from andon.desks.fleet.logs.events import (
     Recorder,
     State,
 )
-from andon.desks.fleet.logs.layout import Layout
+from andon.desks.fleet.logs.layout import Layout, id_key
 from andon.desks.fleet.logs.state_words import reason_for, state_words, word_key
 
 MOST_MACHINES = 10_000
@@ -36,8 +36,8 @@ class FeedRecorder:
         self._words = state_words(
             {word: STATES[state] for word, state in {**tables.state_words, **feed.states}.items()}
         )
-        self._names = {machine.id.lower(): machine.id for machine in tables.machines}
-        self._names |= {theirs.lower(): ours for theirs, ours in feed.machines.items()}
+        self._names = {id_key(machine.id): machine.id for machine in tables.machines}
+        self._names |= {id_key(theirs): ours for theirs, ours in feed.machines.items()}
 
     def lose_track(self) -> None:
         """Records since the cursor's time are lost, so no state is known until each machine's next."""
@@ -87,7 +87,7 @@ class FeedRecorder:
         return self._recorder.events()
 
     def _id(self, given: str) -> str:
-        name = self._names.get(given.lower(), given)
+        name = self._names.get(id_key(given), given)
         if name not in self._met:
             if not 0 < len(name) <= ID_CHARACTERS or not name.isprintable():
                 raise ValueError("it names no machine, or one with an unusable name")

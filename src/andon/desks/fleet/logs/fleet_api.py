@@ -7,6 +7,8 @@ from datetime import datetime
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from andon.base.tables.words import WEEK, read_clock, read_days
 from andon.base.working_time import HOUR
 from andon.desks.fleet.logs import messages
@@ -27,6 +29,7 @@ _TELEMETRY = (
 _REPORTED = ("availability", "performance", "quality", "oee", "throughput_per_hour", "downtime_minutes")
 _TELEMETRY_SECONDS = 60
 _LONGEST_GAP_SECONDS = HOUR / 4  # between two readings, for the state to be taken as unchanged in between
+_PERIOD_SECONDS = 300
 _SHIFT_HOURS = 8
 _ASSUMED_SHIFTS = tuple(
     Weekly(name, tuple(range(7)), hour * HOUR, (hour + _SHIFT_HOURS) % 24 * HOUR)
@@ -120,31 +123,41 @@ def _without_events(
     minute, before = _number(snapshot, "simulation_minute"), cursor.get("time", -math.inf)
     goes_on = minute is not None and minute >= _or(cursor.get("minute"), math.inf)
     now = before + 60 * (minute - cursor["minute"]) if goes_on else max(at, before)
-    shifts = shifts_between(calendar, (), now, now)
-    began = float(shifts.start[index]) if (index := shifts.latest(now)) >= 0 else now
-    watched = now - before <= _LONGEST_GAP_SECONDS
-    hours = (now - before if watched else float(shifts.clock(now) - shifts.clock(max(before, began)))) / HOUR
+    watched = "counted" in cursor and now - before <= _LONGEST_GAP_SECONDS
+    hours, times = ((now - before) / HOUR, [now]) if watched else _unwatched(calendar, before, now)
+    # However often it is asked, a count is made once a minute.
+    counts = not watched or now - cursor["counted"] >= _TELEMETRY_SECONDS
     seen, changed = {}, False
     for machine in snapshot["machines"]:
         name, (state, reason) = str(machine["id"]), _state(machine, snapshot)
         rate, worn = max(_or(_number(machine, "throughput_per_hour"), 0), 0), _number(machine, "hours_since_service")
-        seen[name] = {"state": [state.word, reason], "rate": rate, "worn": worn}
         last = cursor.get("machines", {}).get(name)
         if last and not watched:
             recorder.state(name, math.nextafter(before, math.inf), State.UNKNOWN)
-        if not (last and watched and last["state"] == seen[name]["state"]):
+        if not (last and watched and last["state"] == [state.word, reason]):
             recorder.state(name, now, state, reason)
             changed = True
         if last and worn is not None and worn < _or(last["worn"], 0):
             recorder.action(name, now, "service")
             changed = True
-        if hours > 0:
-            usual = _or(_number(machine, "target_per_hour"), 0) * _or(_number(machine, "oee"), 0)
-            good = hours * (last["rate"] if last and watched else rate or usual)
+        usual = _or(_number(machine, "target_per_hour"), 0) * _or(_number(machine, "oee"), 0)
+        good = last["uncounted"] + hours * last["rate"] if last and watched else hours * (rate or usual)
+        if counts:
             defects = min(max(_or(_number(machine, "defect_rate"), 0), 0), 99)
-            recorder.reading(name, now, GOOD, good)
-            recorder.reading(name, now, SCRAP, good * defects / (100 - defects))
-    return now, changed, {"minute": minute, "machines": seen}
+            for time in times:
+                recorder.reading(name, time, GOOD, good / len(times))
+                recorder.reading(name, time, SCRAP, good / len(times) * defects / (100 - defects))
+        seen[name] = {"state": [state.word, reason], "rate": rate, "worn": worn, "uncounted": 0 if counts else good}
+    return now, changed, {"minute": minute, "machines": seen, "counted": now if counts else cursor["counted"]}
+
+
+def _unwatched(calendar: Layout, before: float, now: float) -> tuple[float, list[float]]:
+    """The hours of this shift that nobody watched, and the ends of even periods to spread their output over."""
+    shifts = shifts_between(calendar, (), now, now)
+    began = float(shifts.start[index]) if (index := shifts.latest(now)) >= 0 else now
+    first, last = float(shifts.clock(max(before, began))), float(shifts.clock(now))
+    ends = np.linspace(first, last, math.ceil((last - first) / _PERIOD_SECONDS) + 1)[1:]
+    return (last - first) / HOUR, np.minimum(shifts.instant(ends), now).tolist()
 
 
 def _telemetry(recorder: Recorder, snapshot: Json, now: float) -> None:

@@ -1,5 +1,6 @@
 """What is known of a fleet apart from its records: machines, lines, calendar and the rules of cleaning."""
 
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from zoneinfo import ZoneInfo
@@ -89,3 +90,8 @@ def _line(name: str, members: list[Machine], target: float | None) -> Line:
     if target is None and len(targets) == len(outputs):
         target = sum(targets)
     return Line(name, tuple(each.id for each in members), tuple(each.id for each in outputs), target)
+
+
+def id_key(machine: str) -> str:
+    """Ids that differ only in letter case or width, or by a closing full stop, name one machine."""
+    return unicodedata.normalize("NFKC", machine).casefold().rstrip(".")

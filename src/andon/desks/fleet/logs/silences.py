@@ -62,7 +62,7 @@ def silences(spells: Spells, silent: Spans, shifts: Shifts, now: float) -> list[
 def stuck_counter(
     spells: Spells, counted: tuple[Counts, list[Doubt]], shifts: Shifts, ideal_cycle_seconds: float | None
 ) -> list[Doubt]:
-    """Stretches in which the machine ran and reported, for far longer than a piece takes, and no good one was counted."""
+    """Stretches in which the machine ran and reported for far longer than a piece takes, and counted no good one."""
     counts, doubts = counted
     moved = counts.good > 0
     for doubt in doubts:

@@ -66,9 +66,13 @@ def total_oee(parts: Iterable[Tallies]) -> Oee:
 
 
 def shift_so_far(logs: Iterable[MachineLog]) -> Oee:
-    """Of the machines' latest shifts. One that has reported nothing in its shift counts if its state is known."""
-    latest = (tallies(log, np.arange(len(log.shifts)) == log.shifts.latest(log.now)) for log in logs)
-    return total_oee(rows.take(_has_states(rows) | (rows.good + rows.scrap > 0)) for rows in latest)
+    return total_oee(map(latest_tallies, logs))
+
+
+def latest_tallies(log: MachineLog) -> Tallies:
+    """Of its latest shift. A machine that has reported nothing in it counts if its state is known."""
+    rows = tallies(log, np.arange(len(log.shifts)) == log.shifts.latest(log.now))
+    return rows.take(_has_states(rows) | (rows.good + rows.scrap > 0))
 
 
 _TERMS = 13

@@ -11,7 +11,7 @@ from sqlalchemy import Row, delete, func, insert, select
 
 from andon.base.working_time import DAY
 from andon.desks.fleet.logs import messages
-from andon.desks.fleet.logs.events import Channel, Events, Recorder, State, merged, reach
+from andon.desks.fleet.logs.events import PRODUCTION, Channel, Events, Recorder, State, merged, reach
 from andon.desks.fleet.logs.floor import Floor
 from andon.desks.fleet.stored import layouts
 from andon.desks.fleet.stored.blocks import packed, unpacked
@@ -23,6 +23,9 @@ from andon.ledger.transaction import Transaction
 # Read before a window, for the state and the counter reading that it opens with. It spans a long weekend.
 _LEAD_DAYS = 4
 _STALE_SECONDS = 300
+# The other telemetry is most of the rows, and only its latest days are looked at.
+_WITH_HISTORY = (*PRODUCTION, "health")
+_TELEMETRY_DAYS = 2
 
 
 def append(tx: Transaction, sandbox: str, events: Events) -> None:
@@ -62,7 +65,9 @@ def load(context: Context, sandbox: str = REAL, *, now: float | None = None, day
         now = newest if now is None else now
         since = now - days * DAY
         wanted = blocks.c.sandbox == sandbox, blocks.c.reach >= since - _LEAD_DAYS * DAY, blocks.c.day <= now // DAY
-        rows = tx.db.execute(select(blocks.c.channel, blocks.c.data).where(*wanted).order_by(blocks.c.seq)).all()
+        recent = blocks.c.channel.in_(_WITH_HISTORY) | (blocks.c.reach >= min(now, newest) - _TELEMETRY_DAYS * DAY)
+        query = select(blocks.c.channel, blocks.c.data).where(*wanted, recent).order_by(blocks.c.seq)
+        rows = tx.db.execute(query).all()
         layout = layouts.combined(tx, sandbox)
     stored: dict[str, list[bytes]] = defaultdict(list)
     for name, data in rows:

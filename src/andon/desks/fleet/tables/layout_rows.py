@@ -10,7 +10,7 @@ from andon.base.tables.faults import FaultList
 from andon.base.tables.specs import FAULTY, Table
 from andon.base.tables.typed import TypedTable
 from andon.base.tables.words import WEEK
-from andon.desks.fleet.logs.layout import Layout, Machine, Period, Rules, Weekly
+from andon.desks.fleet.logs.layout import Layout, Machine, Period, Rules, Weekly, id_key
 from andon.desks.fleet.logs.state_words import word_key
 from andon.desks.fleet.tables import specs
 
@@ -34,7 +34,7 @@ def with_table(layout: Layout, table: Table, typed: TypedTable) -> tuple[Layout,
     rows = found.frame.to_dicts()
     match table:
         case specs.MACHINES:
-            _refuse_repeats(found, "machine", found.frame["machine"].str.to_lowercase())
+            _refuse_repeats(found, "machine", [id_key(row["machine"]) for row in rows])
             given = ({name: row[name] for name in table.by_name if row[name] is not None} for row in rows)
             machines = tuple(Machine(row.pop("machine"), **row) for row in given)
             staged = tuple(replace(each, stage=None if each.stage is None else int(each.stage)) for each in machines)
@@ -50,7 +50,7 @@ def with_table(layout: Layout, table: Table, typed: TypedTable) -> tuple[Layout,
             periods = tuple(Period(row["start"], row["end"], row["calendar"] or "") for row in rows)
             layout = replace(layout, closures=periods) if table is specs.CLOSURES else replace(layout, overtime=periods)
         case _:
-            _refuse_repeats(found, "word", pl.Series([word_key(row["word"]) for row in rows], dtype=pl.String))
+            _refuse_repeats(found, "word", [word_key(row["word"]) for row in rows])
             layout = replace(layout, state_words={row["word"]: row["state"] for row in rows})
     return layout, found.faults
 
@@ -60,8 +60,9 @@ def refuse_backwards(found: FaultList, starts: pl.Series) -> None:
     found.add(backwards, "end", "It ends before it starts", "Check both dates.", quote=False)
 
 
-def _refuse_repeats(found: FaultList, column: str, keys: pl.Series) -> None:
-    found.add(~keys.is_first_distinct().to_numpy(), column, "is in an earlier row with other values", "Keep one.")
+def _refuse_repeats(found: FaultList, column: str, keys: list[str]) -> None:
+    repeated = ~pl.Series(keys, dtype=pl.String).is_first_distinct().to_numpy()
+    found.add(repeated, column, "is in an earlier row with other values", "Keep one.")
 
 
 def _weekdays(days: str) -> tuple[int, ...]:

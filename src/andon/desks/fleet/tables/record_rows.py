@@ -10,7 +10,7 @@ from andon.base.tables.faults import FaultList
 from andon.base.tables.specs import FAULTY, Table
 from andon.base.tables.typed import TypedTable
 from andon.desks.fleet.logs.events import ACTION, NO_LABEL, STATE, STATES, Channel, Codes, Label
-from andon.desks.fleet.logs.layout import Layout
+from andon.desks.fleet.logs.layout import Layout, id_key
 from andon.desks.fleet.logs.state_words import reason_for, state_words, word_key
 from andon.desks.fleet.tables import specs
 from andon.desks.fleet.tables.layout_rows import refuse_backwards
@@ -19,9 +19,9 @@ from andon.desks.fleet.tables.layout_rows import refuse_backwards
 def channels_of(table: Table, typed: TypedTable, layout: Layout) -> tuple[dict[str, Channel], list[Fault]]:
     """Not yet tidied. A machine's id is spelt as in the machines table, whatever its letter case here."""
     frame = typed.frame.filter(~pl.col(FAULTY)) if typed.frame[FAULTY].any() else typed.frame
-    spelling = {machine.id.lower(): machine.id for machine in layout.machines}
+    spelling = {id_key(machine.id): machine.id for machine in layout.machines}
     names, machine = _coded(frame["machine"])
-    machines = tuple(spelling.get(name.lower(), name) for name in names)
+    machines = tuple(spelling.get(id_key(name), name) for name in names)
     if table is specs.STATE_RECORDS:
         return _states(FaultList(frame, typed.headers), machines, machine, layout.state_words)
     time, unlabelled = frame["time"].to_numpy(), np.broadcast_to(np.int32(0), len(frame))
