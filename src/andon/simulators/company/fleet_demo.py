@@ -4,8 +4,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 from urllib.parse import urlencode
 
-from andon.base.languages import _
-from andon.desks.fleet.pages.routes import PAGES
+from andon.desks.fleet.pages.routes import PAGES, SETTING_UP
 from andon.ledger.context import Context
 from andon.ledger.pages import Go, Pages, Visit, Work, post
 from andon.ledger.records import SAMPLE
@@ -57,7 +56,7 @@ def _start(context: Context, visit: Visit) -> Work:
         set_up(context)
         return Go("/fleet/shift?source=demo")
 
-    return Work(_("Setting up the sample company"), run)
+    return Work(SETTING_UP, run)
 
 
 def _advance(context: Context, visit: Visit) -> Go:

@@ -73,7 +73,7 @@ class Floor:
     def age(self, machine: Machine) -> None:
         """The machine declines by the hour from now until it is serviced."""
         self.scenario = AGEING
-        machine.health, machine.ageing_per_minute = _AGEING_FROM, _AGEING_PER_HOUR / 60
+        machine.health, machine.ageing_per_minute = min(machine.health, _AGEING_FROM), _AGEING_PER_HOUR / 60
 
     def copy(self) -> "Floor":
         twin = copy(self)

@@ -82,10 +82,8 @@ def _listed(visit: Visit, seen: Situation) -> Paged[Machine]:
 def _tracks(seen: Situation, floor: Floor, machines: Iterable[Machine]) -> dict[str, object]:
     x, until = drawing.time_axis(seen.shift_start, seen.shift_end), min(seen.at, seen.shift_end)
     spells = {each.machine: floor.log(each.machine).spells for each in machines}
-    return {
-        "x": x,
-        "tracks": {name: drawing.stretches(each, x, seen.shift_start, until) for name, each in spells.items()},
-    }
+    tracks = {name: drawing.stretches(each, x, seen.shift_start, until) for name, each in spells.items()}
+    return {"x": x, "tracks": tracks}
 
 
 def _trends(seen: Situation, floor: Floor, machine: str) -> Iterator[Trend]:

@@ -25,7 +25,7 @@ _SHIFT_TABS = {
     "shift/performance": _("Performance"),
     "shift/history": _("History"),
 }
-_MONITOR_TABS = {"monitor": _("Fleet"), "monitor/timeline": _("Timeline"), "monitor/ask": _("Ask")}
+_MONITOR_TABS = {"monitor": _("Fleet"), "monitor/timeline": _("Machine timeline"), "monitor/ask": _("Ask")}
 
 
 @dataclass(frozen=True)

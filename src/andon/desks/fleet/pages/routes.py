@@ -11,6 +11,8 @@ shift, deciding, monitor, uploads, today = (
     Deferred(f"{__package__}.{name}") for name in ("shift", "deciding", "monitor", "uploads", "today")
 )
 
+SETTING_UP = _("Setting up the sample company")
+
 PAGES = Pages(
     title=_("Fleet"),
     templates=Path(__file__).parent / "templates",

@@ -5,6 +5,7 @@ from contextlib import suppress
 from andon.base.errors import NotFoundError
 from andon.desks.fleet.loop import decisions, narrative, snapshots, sources, track_record
 from andon.desks.fleet.loop.situation import Situation
+from andon.desks.fleet.loop.wording import reworded
 from andon.desks.fleet.pages.places import Place, of_source, show
 from andon.ledger.context import Context
 from andon.ledger.pages import Show, Visit
@@ -17,8 +18,12 @@ _UNDER_WAY = ("approved", "dispatched", "uncertain", "failed")
 @of_source("shift")
 def today_page(context: Context, visit: Visit, place: Place) -> Show:
     seen = _snapshot(context, place)
-    story = narrative.summaries(seen)
-    return show("today", visit, place.showing(seen), seen=seen, story=story, **_decisions(context, seen))
+    story, model, lang = narrative.summaries(seen), context.model(), visit.language.code
+    # Only on request, so that the screen never waits for a model.
+    plain = {stage: " ".join(map(visit.language.say, sentences)) for stage, sentences in story.items()}
+    worded = reworded(model, plain, lang) if "worded" in visit.query else {}
+    told = {"story": story, "worded": worded, "has_model": model is not None}
+    return show("today", visit, place.showing(seen), seen=seen, **told, **_decisions(context, seen))
 
 
 @of_source("shift/decisions")

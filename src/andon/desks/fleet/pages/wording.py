@@ -1,6 +1,8 @@
 """The desk's codes in plain words, most with the tone that they are shown in."""
 
-from andon.base.languages import Words, _
+from dataclasses import replace
+
+from andon.base.languages import Wording, Words, _
 from andon.desks.fleet.loop.figures import odds
 from andon.desks.fleet.loop.situation import Line, Source
 
@@ -14,7 +16,7 @@ STATES: dict[str, Words] = {
     "setup": _("Setup"),
     "idle": _("Idle"),
     "planned": _("Planned stop"),
-    "unknown": _("No records"),
+    "unknown": _("State not known"),
 }
 STAGES: dict[str, Words] = {
     "measure": _("What is happening"),
@@ -56,20 +58,26 @@ _LIKELY_PERCENT, _UNLIKELY_PERCENT = 70, 30
 
 def standing(line: Line) -> Toned:
     """By the chance of reaching the target, never by the ratio of the forecast to it."""
-    name = line.line
     if line.target is None:
-        return _("{line} has no target for this shift", line=name), "neutral"
+        return _("{line} has no target for this shift", line=line.line), "neutral"
     if line.good >= line.target:
-        return _("{line} has reached its target", line=name), "good"
+        return _headline(line, _("{line} has reached its target"), _("{line} has made its usual output")), "good"
     if not line.minutes_remaining:
-        return _("{line} missed its target", line=name), "bad"
+        return _headline(line, _("{line} missed its target"), _("{line} made less than usual")), "bad"
     if line.chance is None:
-        return _("{line} has too few records for a forecast", line=name), "neutral"
+        return _("{line} has too few records for a forecast", line=line.line), "neutral"
     if odds(line.chance) >= _LIKELY_PERCENT:
-        return _("{line} is on course for its target", line=name), "good"
+        on_course = _("{line} is on course for its target"), _("{line} is on course for its usual output")
+        return _headline(line, *on_course), "good"
     if odds(line.chance) > _UNLIKELY_PERCENT:
-        return _("{line} may miss its target", line=name), "warn"
-    return _("{line} is likely to miss its target", line=name), "bad"
+        return _headline(line, _("{line} may miss its target"), _("{line} may make less than usual")), "warn"
+    return _headline(
+        line, _("{line} is likely to miss its target"), _("{line} is likely to make less than usual")
+    ), "bad"
+
+
+def _headline(line: Line, of_target: Wording, of_usual_output: Wording) -> Wording:
+    return replace(of_usual_output if line.target_assumed else of_target, values={"line": line.line})
 
 
 def source_name(source: Source) -> Words:
