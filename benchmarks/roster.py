@@ -27,10 +27,11 @@ from benchmarks.command import andon, median_run, yardstick_seconds
 LONG_WORDS = 30
 
 
-def loadable(source: Path, folder: Path) -> Path:
+def loadable(source: Path, folder: Path, keep: int | None) -> Path:
     if source.is_dir() or not isinstance(described := json.loads(source.read_bytes()), dict):
         return source
-    return written([{"slug": name, "description": text} for name, text in described.items()], folder)
+    kept = random.Random(1).sample(list(described), keep or len(described))
+    return written([{"slug": name, "description": described[name]} for name in kept], folder)
 
 
 def written(rows: list[dict[str, str]], folder: Path) -> Path:
@@ -51,14 +52,14 @@ def multiplied(data: Path, count: int) -> list[dict[str, str]]:
     return rows
 
 
-def accuracy(data: Path, requests: list[dict]) -> None:
+def accuracy(data: Path, requests: list[dict], together: bool) -> None:
     groups = defaultdict(list)
     with app.open_context(data) as context:
         index = Roster(context).index
     for each in requests:
         kind = "other languages" if each["lang"] != "en" else "English"
-        long = ", long" * (len(each["query"].split()) > LONG_WORDS)
-        groups[kind + long].append((index.search(each["query"]), each["relevant"]))
+        long = ", long" * (len(each["query"].split()) > LONG_WORDS and not together)
+        groups[kind + long].append((index.search(each["query"]), set(each["relevant"]) & set(index.ids)))
     for name, group in sorted(groups.items()):
         fitting = [
             (found, [match.id in relevant for match in found.matches], relevant)
@@ -110,6 +111,8 @@ def main() -> None:
     parser.add_argument("source", type=Path)
     parser.add_argument("requests", type=Path, nargs="+")
     parser.add_argument("--multilingual", action="store_true")
+    parser.add_argument("--together", action="store_true", help="do not report long requests apart")
+    parser.add_argument("--keep", type=int, help="of a JSON object, keep this many entries")
     parser.add_argument("--entries", type=int, help="add this many made-up entries")
     parser.add_argument("--data", type=Path, help="a workspace to keep the index in")
     given = parser.parse_args()
@@ -117,14 +120,18 @@ def main() -> None:
         data = given.data or Path(scratch)
         data.mkdir(exist_ok=True)
         (data / "andon.toml").write_text("[matching]\nmultilingual = true\n" * given.multilingual)
-        print(f"roster add: {andon('roster', 'add', loadable(given.source, data), data=data).cpu_seconds:.1f} s")
+        added = andon("roster", "add", loadable(given.source, data, given.keep), data=data)
+        print(f"roster add: {added.cpu_seconds:.1f} s")
         if given.entries:
             more = written(multiplied(data, given.entries), data)
             print(f"{given.entries:,} more: {andon('roster', 'add', more, data=data).cpu_seconds:.1f} s")
         for file in given.requests:
             print(file.name)
             requests = list(map(json.loads, file.read_text("utf-8").splitlines()))
-            (accuracy if given.measure == "accuracy" else speed)(data, requests)
+            if given.measure == "accuracy":
+                accuracy(data, requests, given.together)
+            else:
+                speed(data, requests)
 
 
 if __name__ == "__main__":

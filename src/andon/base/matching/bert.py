@@ -50,8 +50,7 @@ class Bert:
 
 def _gelu(state: Floats) -> Floats:
     """The usual approximation by tanh, since numpy has no error function."""
-    gate: Floats = 0.5 + 0.5 * np.tanh(state * (0.7978846 + 0.0356774 * state * state))
-    return state * gate
+    return np.asarray(0.5 * state * (1 + np.tanh(state * (0.7978846 + 0.0356774 * state * state))), np.float32)
 
 
 def _mapped(file: Path) -> dict[str, Floats]:

@@ -19,7 +19,7 @@ _MOST_SENTENCES = 8
 _ENGLISH_SHARE = 0.7  # of a request's words
 
 # What a point of BM25 is worth beside a cosine. Words tell more where entries have more of them.
-_WORD_WORTH, _WORD_WORTH_IN_DEPTH = 0.004, 0.009
+_WORD_WORTH, _WORD_WORTH_IN_DEPTH = 0.004, 0.0075
 _SENTENCE_SHARE = 0.75  # of a long request's score; the rest is that of the whole text
 _LONG_BY_WORDS = 0.65  # with no model to tell its asides, a long request shares more words by chance
 _IDLE_DISCOUNT = 0.5
@@ -44,8 +44,8 @@ class _Bars(NamedTuple):
 
 _BARS = {
     Method.LEXICAL: _Bars(0.002, 0.04, 0.1),
-    Method.HYBRID: _Bars(0.05, 0.08, 0.32),
-    Method.MULTILINGUAL: _Bars(0.02, 0, 0.32),
+    Method.HYBRID: _Bars(0.05, 0.07, 0.34),
+    Method.MULTILINGUAL: _Bars(0, 0, 0.34),
 }
 # The shares of the English and the multilingual model. The first knows names and jargon in any language.
 _SHARES = {Method.LEXICAL: (), Method.HYBRID: (1.0,), Method.MULTILINGUAL: (0.25, 0.75)}
