@@ -2,19 +2,18 @@
 
 from typing import TYPE_CHECKING, Annotated
 
+from andon.base.deferred import Deferred
 from andon.base.operations import Access, Input, operation
-from andon.base.views import View
 from andon.ledger.context import Context
 
 if TYPE_CHECKING:
+    from andon.simulators.fleet import serving
     from andon.simulators.fleet.serving import Simulated
+else:
+    serving = Deferred("andon.simulators.fleet.serving")
 
 
-def _stopped(result: "Simulated") -> View:
-    yield "The simulator has stopped."
-
-
-@operation("fleet simulate", Access.PROPOSE, view=_stopped)
+@operation("fleet simulate", Access.PROPOSE, view=serving.stopped)
 def simulate(
     context: Context,
     *,
@@ -32,7 +31,6 @@ def simulate(
     import os
     from secrets import token_hex
 
-    from andon.simulators.fleet import serving
     from andon.simulators.fleet.floor import Floor
 
     scenario = os.environ.get("IIOT_FLEET_SCENARIO")

@@ -10,6 +10,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from secrets import token_hex
 
 from andon.base.errors import AndonError
+from andon.base.views import View
 from andon.simulators.fleet import api
 from andon.simulators.fleet.controls import Fields, number
 from andon.simulators.fleet.floor import Floor
@@ -22,6 +23,10 @@ _LARGEST_BODY_BYTES = 65_536
 @dataclass(frozen=True, slots=True)
 class Simulated:
     url: str
+
+
+def stopped(result: Simulated) -> View:
+    yield "The simulator has stopped."
 
 
 class Run:

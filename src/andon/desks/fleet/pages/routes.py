@@ -1,15 +1,19 @@
 """The desk's addresses. A page's module loads with its first request."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from andon.base.deferred import Deferred
 from andon.base.languages import _
 from andon.base.operations import Access
 from andon.ledger.pages import Go, Link, Pages, get, post
 
-shift, deciding, monitor, uploads, today = (
-    Deferred(f"{__package__}.{name}") for name in ("shift", "deciding", "monitor", "uploads", "today")
-)
+if TYPE_CHECKING:
+    from andon.desks.fleet.pages import deciding, monitor, shift, today, uploads
+else:
+    deciding, monitor, shift, today, uploads = (
+        Deferred(f"{__package__}.{name}") for name in ("deciding", "monitor", "shift", "today", "uploads")
+    )
 
 SETTING_UP = _("Setting up the sample company")
 
