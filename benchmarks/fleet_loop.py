@@ -39,7 +39,7 @@ def measure(machines: int) -> None:
         later = median_run(lambda: andon("fleet", "explain", "--execution-id", id, data=data), 3)
     print(
         f"{machines} machines: loop {median(warm):.0f} ms, pinned stage {pinned:.1f} ms, first reading {first:.0f} ms; "
-        f"commands: analyze {whole.cpu_seconds:.2f} s and {whole.megabytes:.0f} MB, pinned {later.cpu_seconds:.2f} s"
+        f"commands: analyze {whole.cpu_seconds:.2f} s, pinned {later.cpu_seconds:.2f} s"
     )
 
 

@@ -156,6 +156,23 @@ def test_counts_alone_are_held_to_their_usual_output(andon, logs):
     assert values(found)["oee_pct"] is None
 
 
+def test_a_silent_line_is_not_said_to_have_made_nothing(andon, logs):
+    (logs / "states.csv").unlink()
+    rows = (logs / "counts.csv").read_text().splitlines(keepends=True)
+    (logs / "counts.csv").write_text("".join(row for row in rows if not row.startswith("B,2026-11-16")))
+    assert andon("fleet", "measure", logs)["scope"]["line"] == "Press"
+    silent = andon("fleet", "measure", logs, "--line", "Saw")
+    assert (silent["summary"], values(silent)["actual_units"]) == ("Saw has no records in this shift.", None)
+    assert (silent["status"], silent["data_quality"]["completeness"]) == ("degraded", 0.5)
+
+
+def test_output_worked_out_from_rates_is_not_called_observed(andon, plant):
+    known = ("id", "cell", "status", "availability", "performance", "quality", "target_per_hour", "throughput_per_hour")
+    plant.change = lambda reply: {"machines": [{name: each[name] for name in known} for each in reply["machines"]]}
+    found = andon("fleet", "measure")
+    assert [each["kind"] for each in found["observations"] if each["label"] == "actual_units"] == ["Inferred"]
+
+
 def test_a_time_before_the_records_is_refused(andon, logs):
     assert andon.refusal("fleet", "measure", logs, "--at", "2020-01-01T10:00")["code"] == "no_shift"
 

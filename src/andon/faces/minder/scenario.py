@@ -16,7 +16,7 @@ def scenario(situation: Situation) -> Json:
         "shift": situation.shift,
         "problem": narrative.condition(situation.machine),
         "target": exact(line.target),
-        "current": exact(line.good),
+        "current": exact(line.good) if line.heard else None,
         "forecastBase": exact(line.forecast),
         "gap": exact(line.gap),
         "attainBefore": None if line.ratio is None else ratio(min(line.ratio, 1)),

@@ -1,6 +1,6 @@
 """From the records at one moment to a situation."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -14,10 +14,10 @@ from andon.desks.fleet.forecasting.forecast import Forecast
 from andon.desks.fleet.forecasting.predicting import predict
 from andon.desks.fleet.logs.floor import Floor
 from andon.desks.fleet.loop import choices, narrative, quality, standings
-from andon.desks.fleet.loop.situation import DO_NOTHING, Alternative, Line, Loss, Machine, Situation, Source
+from andon.desks.fleet.loop.situation import DO_NOTHING, Alternative, Line, Loss, Machine, Rates, Situation, Source
 from andon.desks.fleet.measures.bottleneck import bottleneck
 from andon.desks.fleet.measures.losses import explain
-from andon.desks.fleet.measures.oee import shift_so_far
+from andon.desks.fleet.measures.oee import Oee, latest_tallies, total_oee
 
 AT_RISK_BELOW = 0.5  # the chance of reaching the target
 _MOST_LINES_TRIED = 3
@@ -33,6 +33,7 @@ class Survey(NamedTuple):
     machines: list[Machine]
     lines: list[Line]  # most at risk first
     forecasts: Mapping[str, Forecast]
+    rates: Rates
 
 
 class _Weighed(NamedTuple):
@@ -44,13 +45,18 @@ class _Weighed(NamedTuple):
 
 def survey(floor: Floor) -> Survey:
     floor, assumed = standings.with_usual_targets(floor)
-    forecasts = predict(floor).lines
+    forecasts, tallies = predict(floor).lines, {name: latest_tallies(floor.log(name)) for name in floor.machines}
+
+    def oee(machines: Iterable[str]) -> Oee:
+        return total_oee(tallies[name] for name in machines)
+
     lines = [
-        standings.line_standing(floor, line, forecasts.get(line.id), assumed=line.id in assumed)
+        standings.line_standing(floor, line, oee(line.machines), forecasts.get(line.id), assumed=line.id in assumed)
         for line in standings.working_lines(floor)
     ]
-    machines = [standings.machine_standing(floor, name) for name in floor.machines]
-    return Survey(floor, machines, sorted(lines, key=standings.by_risk), forecasts)
+    machines = [standings.machine_standing(floor, name, oee([name])) for name in floor.machines]
+    forecasts = {line.line: forecasts[line.line] for line in lines if line.final}
+    return Survey(floor, machines, sorted(lines, key=standings.by_risk), forecasts, standings.rates_of(oee(tallies)))
 
 
 def analyse(
@@ -83,7 +89,7 @@ def analyse(
         at=floor.local(floor.now),
         taken_at=taken_at,
         shift=str(shifts.name[shifts.latest(floor.now)]),
-        rates=standings.rates_of(shift_so_far(map(floor.log, floor.machines))),
+        rates=found.rates,
         machines=found.machines,
         lines=found.lines,
         line=line,
@@ -137,7 +143,7 @@ def _named(found: Survey, name: str) -> Line:
 
 
 def _losses(floor: Floor, line: Line) -> list[Loss]:
-    if line.target is None:
+    if line.target is None or not line.heard:
         return []
     return [
         Loss(

@@ -7,16 +7,20 @@ from andon.base.messages import Message
 from andon.desks.fleet.loop import messages
 from andon.desks.fleet.loop.figures import exact, ratio
 from andon.desks.fleet.loop.items import Items
-from andon.desks.fleet.loop.situation import Situation
+from andon.desks.fleet.loop.situation import Confidence, Situation
 from andon.desks.fleet.loop.wording import said, speaker
 
 VERSIONS = {"ruleset_version": "1", "model_version": "1"}  # of the loop's rules, and of the forecasting models
 _DEGRADED_BELOW = 0.8  # of completeness
+_WITH_ASSUMED_EFFECT = 0.75
 
 
-def frame(situation: Situation) -> dict[str, Any]:
+def frame(situation: Situation, *, advising: bool = False) -> dict[str, Any]:
     """A proposal stores this too, since it outlives its snapshot."""
     source, quality, confidence = situation.source, situation.data_quality, situation.confidence
+    if advising and situation.recommended.assumptions and not situation.recommended.grounds:
+        explanation = messages.EFFECT_ASSUMED(explanation=confidence.explanation)
+        confidence = Confidence(score=round(confidence.score * _WITH_ASSUMED_EFFECT, 2), explanation=explanation)
     return {
         "execution_id": situation.execution_id,
         "simulated": bool(source.simulated),

@@ -28,7 +28,8 @@ def measure(situation: Situation) -> Items:
     observations = [
         *labelled(OBSERVED, line=line.line),
         *labelled(INFERRED, target_machine=machine.machine),
-        *labelled(OBSERVED, machine_state=machine.state, actual_units=exact(line.good)),
+        *labelled(OBSERVED, machine_state=machine.state),
+        *_output(line),
         *labelled(INFERRED if line.target_assumed else OBSERVED, target_units=exact(line.target)),
         *labelled(CALCULATED, planned_units=planned),
     ]
@@ -73,7 +74,7 @@ def explain(situation: Situation) -> Items:
 
 def predict(situation: Situation) -> Items:
     line, final = situation.line, situation.line.final
-    observations = labelled(OBSERVED, line=line.line, actual_units=exact(line.good))
+    observations = [*labelled(OBSERVED, line=line.line), *_output(line)]
     calculations = [
         *_metrics(PREDICTED, forecast_units=exact(line.forecast), attainment_ratio=ratio(line.ratio)),
         *_metrics(CALCULATED, minutes_remaining=exact(line.minutes_remaining)),
@@ -118,7 +119,7 @@ def recommend(situation: Situation) -> Items:
 def standing(line: Line) -> dict[str, object]:
     return {
         "line": line.line,
-        "actual_units": exact(line.good),
+        "actual_units": exact(line.good) if line.heard else None,
         "target_units": exact(line.target),
         "forecast_units": exact(line.forecast),
         "attainment_probability_pct": percent(line.chance),
@@ -159,6 +160,10 @@ def labelled(kind: str, **values: object) -> list[Item]:
 
 def _metrics(kind: str, **values: float | None) -> list[Item]:
     return [{"metric": metric, "value": value, "kind": kind} for metric, value in values.items()]
+
+
+def _output(line: Line) -> list[Item]:
+    return labelled(INFERRED if line.good_inferred else OBSERVED, actual_units=exact(line.good) if line.heard else None)
 
 
 def _gap(situation: Situation) -> float | None:

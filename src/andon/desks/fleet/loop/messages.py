@@ -35,6 +35,8 @@ MADE = Phrase("fleet.loop.made", "{line} has made {good} good units in this shif
 BEHIND = Phrase("fleet.loop.behind", "{line} has made {good} good units, {gap} behind the {planned} due by now.")
 AHEAD = Phrase("fleet.loop.ahead", "{line} has made {good} good units, {gap} ahead of the {planned} due by now.")
 ON_PACE = Phrase("fleet.loop.on_pace", "{line} has made {good} good units, as many as were due by now.")
+NO_RECORDS = Phrase("fleet.loop.no_records", "{line} has no records in this shift.")
+FROM_RATES = Phrase("fleet.loop.from_rates", "That output is estimated from rates, not counted.")
 USUAL_TARGET = Phrase("fleet.loop.usual_target", "No target is set, so its usual output stands in for one.")
 LINE_OEE = Phrase("fleet.loop.line_oee", "Its OEE is {oee}%.")
 MACHINE_IS = Phrase("fleet.loop.machine_is", "{machine} is {state}.")
@@ -64,7 +66,7 @@ RECOMMENDED = Phrase("fleet.loop.recommended", "Recommended: {action}.")
 GAIN = Phrase("fleet.loop.gain", "It is expected to recover {units} units (80% interval: {low} to {high}).")
 CHANCE_AFTER = Phrase("fleet.loop.chance_after", "The chance of reaching the target goes from {before}% to {after}%.")
 COSTS = Phrase("fleet.loop.costs", "It costs {cost}.")
-NOTHING_BETTER = Phrase("fleet.loop.nothing_better", "No action on {line} is worth more than doing nothing.")
+NOTHING_BETTER = Phrase("fleet.loop.nothing_better", "No action on {line} would gain enough to be worth taking.")
 
 INCOMPLETE = Phrase(
     "fleet.loop.incomplete",
@@ -82,6 +84,9 @@ CONFIDENCE = Phrase(
     "fleet.loop.confidence",
     "{complete}% of the line's machines have complete records, their state is known for {known}% of the shift so far, "
     "and {learned}% of the forecast rests on earlier shifts.",
+)
+EFFECT_ASSUMED = Phrase(
+    "fleet.loop.effect_assumed", "{explanation} The effect of the recommended action is assumed, not learned."
 )
 
 ACTIONS = {

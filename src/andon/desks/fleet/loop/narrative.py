@@ -39,6 +39,8 @@ def is_explained(loss: Loss) -> bool:
 
 
 def progress(line: Line) -> Message:
+    if not line.heard:
+        return messages.NO_RECORDS(line=line.line)
     if line.planned is None:
         return messages.MADE(line=line.line, good=units(line.good))
     good, planned = units(line.good), units(line.planned)
@@ -56,6 +58,9 @@ def condition(machine: Machine) -> Message:
 
 
 def outlook(line: Line) -> Iterator[Message]:
+    if not line.heard:
+        yield messages.NO_FORECAST(line=line.line)
+        return
     if not line.minutes_remaining:
         yield messages.SHIFT_ENDED(line=line.line, good=units(line.good))
     elif line.final:
@@ -92,7 +97,9 @@ def effect(line: Line, chosen: Alternative) -> Iterator[Message]:
 
 def _measure(situation: Situation) -> Iterator[Message]:
     yield progress(situation.line)
-    if situation.line.target_assumed:
+    if situation.line.good_inferred:
+        yield messages.FROM_RATES()
+    if situation.line.target_assumed and situation.line.heard:
         yield messages.USUAL_TARGET()
     if situation.line.rates.oee is not None:
         yield messages.LINE_OEE(oee=percent(situation.line.rates.oee))
@@ -103,7 +110,7 @@ def _measure(situation: Situation) -> Iterator[Message]:
 def _explain(situation: Situation) -> Iterator[Message]:
     line = situation.line
     if line.planned is None:
-        yield messages.NO_GAP(line=line.line)
+        yield (messages.NO_GAP if line.heard else messages.NO_RECORDS)(line=line.line)
     elif lost := [loss for loss in situation.losses if units(loss.units) > 0 and is_explained(loss)]:
         yield messages.LARGEST_LOSS(line=line.line, cause=loss_name(lost[0]), units=units(lost[0].units))
         yield from (messages.NEXT_LOSS(cause=loss_name(loss), units=units(loss.units)) for loss in lost[1:2])

@@ -149,7 +149,7 @@ def _decision(situation: Situation, chosen: Alternative, forecast: bool) -> dict
     }
     return {
         "schema_version": "1.0",
-        "frame": framing.frame(situation),
+        "frame": framing.frame(situation, advising=True),
         "versions": framing.VERSIONS,
         "evidence_stages": [stage for stage, _ in _considered(situation, chosen, forecast)],
         "current_state": {

@@ -1,6 +1,7 @@
 """How far the records, and so the answers, can be trusted."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from math import prod
 from typing import Any
 
 from andon.base.messages import Message
@@ -18,8 +19,8 @@ _TELEMETRY = (
 )
 _QUIET_MINUTES = 60
 _MOST_NAMED = 5
-# What the score keeps where a forecast rests wholly on assumptions, and where no states are recorded.
-_WITH_NO_HISTORY, _WITH_NO_STATES = 0.4, 0.85
+# What the score keeps when a share is zero.
+_WITH_NONE_COMPLETE, _WITH_NO_STATES, _WITH_NO_HISTORY = 0.5, 0.8, 0.4
 
 
 def assess(
@@ -81,12 +82,13 @@ def _confidence(floor: Floor, line: Line, outlook: Forecast | None, incomplete: 
     members = _members(floor, line)
     complete = sum(name not in incomplete for name in members) / len(members)
     timed = shift_so_far(log for log in map(floor.log, members) if log.has_states)
-    known = 1 - timed.unknown_minutes / timed.planned_minutes if timed.planned_minutes else _WITH_NO_STATES
-    learned = 1.0 if not line.minutes_remaining else 1 - outlook.assumed_share if outlook else 0.0
-    score = (1 + complete) / 2 * known * (_WITH_NO_HISTORY + (1 - _WITH_NO_HISTORY) * learned)
+    known = 1 - timed.unknown_minutes / timed.planned_minutes if timed.planned_minutes else 0
+    learned = (1 - outlook.assumed_share if line.minutes_remaining else 1) if outlook else 0
+    shares = (_WITH_NONE_COMPLETE, complete), (_WITH_NO_STATES, known), (_WITH_NO_HISTORY, learned)
+    score = prod(least + (1 - least) * share for least, share in shares)
     explanation = messages.CONFIDENCE(
         complete=round(100 * complete),
-        known=round(100 * known) if timed.planned_minutes else 0,
+        known=round(100 * known),
         learned=round(100 * learned),
     )
     return Confidence(score=round(score, 2), explanation=explanation)

@@ -8,6 +8,7 @@ from andon.base.errors import AndonError
 from andon.desks.fleet.feeds import live
 from andon.desks.fleet.logs.floor import Floor
 from andon.desks.fleet.loop import analysis, routes, signalling, sources, track_record
+from andon.desks.fleet.loop.situation import Rates
 from andon.desks.fleet.stored import event_store
 from andon.ledger import schema, signals
 from andon.ledger.context import Context
@@ -38,7 +39,7 @@ def scan(context: Context) -> None:
 
 
 def look(context: Context, sandbox: str, floor: Floor, *, current: bool = True) -> None:
-    found = analysis.survey(floor) if current else analysis.Survey(floor, [], [], {})
+    found = analysis.survey(floor) if current else analysis.Survey(floor, [], [], {}, Rates())
     down = [each for each in found.machines if each.state == "down"]
     unknown = floor.machines.keys() - {each.machine for each in found.machines if each.state}
     with context.write() as tx:

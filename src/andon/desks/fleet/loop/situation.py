@@ -65,7 +65,9 @@ class Line:
     line: str
     shift_start: datetime
     shift_end: datetime
+    heard: bool = True  # it has a record in this shift; else its output is not known to be zero
     good: float
+    good_inferred: bool = False  # from rates, where the source counts nothing
     target: float | None
     target_assumed: bool = False  # none is set, so its usual output stands in
     planned: float | None  # the part of the target that is due by now

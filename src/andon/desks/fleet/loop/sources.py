@@ -18,6 +18,7 @@ from andon.ledger.records import SAMPLE
 
 STORED = "stored"
 _DEMO = Source(name=DEMO, kind="demo", simulated=True, sandbox=SAMPLE)
+_YEARS = range(1971, 2101)
 _NO_FLEET = (
     "There are no machine records yet. Give a folder of logs, run `andon fleet import LOGS`, or set IIOT_FLEET_URL. "
     f"For a simulated sample, choose the source {DEMO}."
@@ -65,6 +66,8 @@ def read(context: Context, wanted: str | None, at: datetime | None = None, logs:
     """A live source is polled first. If it fails, so does this."""
     if logs and wanted:
         raise InputError([Fault("Give either tables or a source, not both")])
+    if at and at.year not in _YEARS:
+        raise InputError([Fault(f"The time must be in the years {_YEARS[0]} to {_YEARS[-1]}")])
     if logs:
         return _read_files(context, logs, at)
     source = choose(context, wanted)

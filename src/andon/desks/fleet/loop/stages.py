@@ -98,14 +98,15 @@ def standing(decision: Decision) -> list[Message]:
 
 def _fields(context: Context, situation: Situation, names: Sequence[str], lang: str) -> dict[str, dict[str, Any]]:
     """A model words all of the summaries in one call."""
-    told, shared = narrative.summaries(situation), framing.frame(situation)
+    told = narrative.summaries(situation)
     plain = {name: framing.prose(told[name], lang) for name in names}
     worded = reworded(context.model(), plain, lang)
     found = {}
     for name in names:
         build, tools = _STAGES[name]
-        own = build(situation)
-        general = [*situation.assumptions, *(situation.model_assumptions if "simulation" in tools else ())]
+        advising = "simulation" in tools
+        own, shared = build(situation), framing.frame(situation, advising=advising)
+        general = [*situation.assumptions, *(situation.model_assumptions if advising else ())]
         own = own._replace(assumptions=[*own.assumptions, *general])
         found[name] = framing.envelope(shared, SKILLS[name], own, lang, tools) | {
             "summary": framing.prose([worded.get(name, plain[name])], lang, simulated=shared["simulated"]),

@@ -1,6 +1,7 @@
 """How each machine and line stands in its latest shift."""
 
 from dataclasses import replace
+from math import inf
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from andon.desks.fleet.logs import layout
 from andon.desks.fleet.logs.events import State
 from andon.desks.fleet.logs.floor import Floor, MachineLog
 from andon.desks.fleet.loop.situation import Band, Line, Machine, Rates
-from andon.desks.fleet.measures.oee import Oee, shift_so_far
+from andon.desks.fleet.measures.oee import Oee
 
 _USUAL_SHIFTS, _FEWEST_SHIFTS = 20, 3
 _READINGS = ("health", "temperature_c", "vibration_mms")
@@ -40,9 +41,9 @@ def window(floor: Floor, machine: str) -> tuple[float, float]:
     return (float(shifts.start[index]), float(shifts.end[index])) if index >= 0 else (floor.now, floor.now)
 
 
-def machine_standing(floor: Floor, name: str) -> Machine:
+def machine_standing(floor: Floor, name: str, oee: Oee) -> Machine:
     log = floor.log(name)
-    oee, known = shift_so_far([log]), log.state is not State.UNKNOWN
+    known = log.state is not State.UNKNOWN
     counted = len(log.counts.between(*window(floor, name))) > 0
     back = expected_return(floor, name) if log.state is State.DOWN else None
     return Machine(
@@ -67,19 +68,25 @@ def state_since(log: MachineLog) -> float:
     return float(log.spells.start[others[-1] + 1 if len(others) else 0])
 
 
-def line_standing(floor: Floor, line: layout.Line, outlook: forecast.Forecast | None, *, assumed: bool) -> Line:
+def line_standing(
+    floor: Floor, line: layout.Line, oee: Oee, outlook: forecast.Forecast | None, *, assumed: bool
+) -> Line:
     logs, target = [floor.log(name) for name in line.machines], line.target_per_shift
-    oee, clock = shift_so_far(logs), floor.shifts(line.outputs[0]).clock
+    clock = floor.shifts(line.outputs[0]).clock
     start, end = window(floor, line.outputs[0])
     whole, passed = float(clock(end) - clock(start)), float(clock(min(floor.now, end)) - clock(start))
+    heard = any(len(log.counts.between(start, end)) or log.spells.between(start, end).state.any() for log in logs)
+    outlook = outlook if heard else None
     return Line(
         line=line.id,
         shift_start=floor.local(start),
         shift_end=floor.local(end),
-        good=output_between(floor, line, start, end),
+        heard=heard,
+        good=sum(float(floor.log(name).counts.between(start, end).good.sum()) for name in line.outputs),
+        good_inferred=floor.layout.output_inferred,
         target=target,
         target_assumed=assumed,
-        planned=None if target is None else target * passed / whole,
+        planned=None if target is None or not heard else target * passed / whole,
         rates=rates_of(oee),
         downtime_minutes=oee.down_minutes if any(log.has_states for log in logs) else None,
         minutes_remaining=(whole - passed) / 60,
@@ -88,15 +95,11 @@ def line_standing(floor: Floor, line: layout.Line, outlook: forecast.Forecast | 
     )
 
 
-def output_between(floor: Floor, line: layout.Line, start: float, end: float) -> float:
-    return sum(float(floor.log(name).counts.between(start, end).good.sum()) for name in line.outputs)
-
-
-def by_risk(line: Line) -> tuple[bool, bool, float, float]:
-    """A shift that still runs comes first, then a real target, the lowest chance and the largest shortfall."""
+def by_risk(line: Line) -> tuple[bool, bool, bool, float, float]:
+    """First come records, a shift that still runs and a real target; then the lowest chance and largest shortfall."""
     chance = 0.5 if line.chance is None and line.planned and line.good < line.planned else line.chance
     behind = (line.planned or 0) - line.good if line.shortfall is None else line.shortfall
-    return not line.minutes_remaining, line.target_assumed, 1 if chance is None else chance, -behind
+    return not line.heard, not line.minutes_remaining, line.target_assumed, inf if chance is None else chance, -behind
 
 
 def rates_of(oee: Oee) -> Rates:

@@ -24,7 +24,7 @@ def forecast(situation: Situation, floor: Floor, question: Question) -> Reply:
     rows = [
         [
             each.line,
-            exact(each.good),
+            exact(each.good) if each.heard else None,
             exact(each.target),
             exact(each.forecast),
             percent(each.chance),
