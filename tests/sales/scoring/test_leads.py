@@ -165,3 +165,19 @@ def test_any_cells_give_a_sound_score_for_each_open_lead(palettes, rows, seed):
     assert len(scores.scores) == len(scores.reasons()) == is_open.sum()
     assert ((scores.scores > 0.005) & (scores.scores < 0.995)).all()
     assert all(map(str, scores.reason_list))
+
+
+def test_a_source_that_brings_most_of_the_rare_wins_is_kept():
+    luck = np.random.default_rng(4).random((2, 20_000))
+    source = np.select([luck[0] < 0.05, luck[0] < 0.35], ["Referral", "Search"], "Bought list")
+    won = luck[1] < np.select([source == "Referral", source == "Search"], [0.3, 0.015], 0.0005)
+    scores = score_leads(pl.DataFrame({"source": source}), hidden(won)[0])
+    assert (scores.usable, leaks(scores)) == (True, [])
+
+
+def test_a_code_still_counts_when_the_open_leads_are_the_newest_and_some_of_its_values_are_new():
+    order = LEADS["created"].arg_sort().to_numpy()
+    renamed = pl.when(pl.Series(OPEN & (LUCK < 0.4))).then(pl.col("page") + "-new").otherwise("page")
+    scores = score_leads(LEADS[order].with_columns(page=renamed), hidden(WON[order])[0])
+    assert "page" in scores.used
+    assert auc(scores.scores, WON[order][OPEN]) > 0.65

@@ -30,7 +30,7 @@ def test_the_demo_erases_nothing_and_adds_nothing_twice(capsys, tmp_path):
     answer(capsys, "supply", "import", str(write_plant(tmp_path / "plant", **ORANGE)))
     first, second = answer(capsys, "demo"), answer(capsys, "demo")
     assert first["walkthroughs"]["supply"]["next_case"]["recommended"] == "priority"
-    assert len(first["waiting"]) == 3
+    assert sum(each["desk"] == "supply" for each in first["waiting"]) == 3
     assert first["waiting"] == second["waiting"]
     assert answer(capsys, "supply", "check")["orders_total"] == 2
     assert answer(capsys, "supply", "playbook", "--simulated")["policy_version"] == 1

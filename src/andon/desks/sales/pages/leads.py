@@ -36,8 +36,8 @@ def score(context: Context, visit: Visit) -> Work:
     book = asked_book(context, visit)
 
     def run(context: Context) -> Go:
-        notes = scores.renew(context, book.sandbox) or [_("There is no open lead to score.")]
-        return Go(book.link("leads"), "\n".join(map(visit.language.say, notes)))
+        notes = scores.renew(context, book.sandbox)
+        return Go(book.link("leads"), "\n".join(map(visit.language.say, notes)) or _("There is no open lead to score."))
 
     return Work(_("Scoring the leads"), run)
 

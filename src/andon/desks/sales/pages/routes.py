@@ -1,15 +1,19 @@
 """The desk's addresses. A page's module loads with its first request."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from andon.base.deferred import Deferred
 from andon.base.languages import _
 from andon.base.operations import Access
 from andon.ledger.pages import Go, Link, Pages, get, post
 
-leads, uploads, conversations, workflows, today = (
-    Deferred(f"{__package__}.{name}") for name in ("leads", "uploads", "conversations", "workflows", "today")
-)
+if TYPE_CHECKING:
+    from andon.desks.sales.pages import conversations, leads, today, uploads, workflows
+else:
+    conversations, leads, today, uploads, workflows = (
+        Deferred(f"{__package__}.{name}") for name in ("conversations", "leads", "today", "uploads", "workflows")
+    )
 
 EVENTS = {
     "sales.imported": _("Imported leads or conversations"),

@@ -22,6 +22,7 @@ _WORKED = re.compile(
 _TELLING_AUC = 0.97
 _TELLING_ODDS, _TELLING_SHARE = 12, 0.55
 _CERTAIN_ODDS, _CERTAIN_SHARE = 100, 0.3
+_MOST_STAGES = 80  # a column with more values is a code for a page, a place or the like
 _FEWEST_OPEN = 10
 
 
@@ -40,9 +41,11 @@ class Screen:
     def leak(self, feature: Feature) -> Message | None:
         if found := self._filled_late(feature.filled):
             return found
-        ratios = [self._log_ratios(term) for term in feature.terms]
-        area, best = max(((auc(each[self._decided], self._won), each) for each in ratios), key=lambda pair: pair[0])
-        if area >= _TELLING_AUC or self._tells(best[self._decided]):
+        ratios = {term: self._log_ratios(term) for term in feature.terms}
+        areas = {term: auc(each[self._decided], self._won) for term, each in ratios.items()}
+        term = max(areas, key=areas.__getitem__)
+        area, best = areas[term], ratios[term]
+        if area >= _TELLING_AUC or (term.size <= _MOST_STAGES and self._tells(best[self._decided])):
             return messages.TELLS()
         if beats_chance(area, self._won) and _WORKED.fullmatch(name_key(feature.column)):
             return messages.WORKED()
@@ -74,8 +77,11 @@ class Screen:
 
     def _tells(self, ratios: Floats) -> bool:
         """A strong honest column still leaves most leads in doubt."""
-        wins, losses = ratios[self._won], -ratios[~self._won]
-        settled = ((wins > np.log(_TELLING_ODDS)).mean() + (losses > np.log(_TELLING_ODDS)).mean()) / 2
+        odds = self._won.sum() / (~self._won).sum()
+        # Where an outcome is rare, a value settles nothing until it makes that outcome the likelier.
+        wins = ratios[self._won] > np.log(max(_TELLING_ODDS, 2 / odds))
+        losses = -ratios[~self._won] > np.log(max(_TELLING_ODDS, 2 * odds))
+        settled = (wins.mean() + losses.mean()) / 2
         certain = ratios > np.log(_CERTAIN_ODDS)
         foretold = certain[self._won].mean() >= _CERTAIN_SHARE and self._won[certain].mean() > 0.98
         return bool(settled >= _TELLING_SHARE or foretold)

@@ -15,8 +15,9 @@ from andon.base.columns import Flags, Floats, Ints, total
 from andon.desks.sales.scoring.terms import Feature, Term, crossed
 
 _VARIANCES = np.geomspace(0.002, 8, 19)[:, None]
-# In log likelihood. There are many pairs, so one of them looks good by luck more easily.
+# In log likelihood. Among many pairs, or more terms than usual, one looks good by luck more easily.
 _EVIDENCE_FOR_TERM, _EVIDENCE_FOR_PAIR = 0.3, 3.0
+_USUAL_TERMS = 20
 _LONGEST_STEP = 1.5  # in log odds: a full Newton step overshoots where wins are rare
 _PAIRED_COLUMNS, _MOST_PAIRS = 12, 10
 _SWEEPS, _SWEEPS_WITH_PAIRS = 3, 2
@@ -35,13 +36,14 @@ class Model:
 
 
 def chance(log_odds: Floats) -> Floats:
-    return 1 / (1 + np.exp(-log_odds))
+    chances: Floats = 1 / (1 + np.exp(-log_odds))
+    return chances
 
 
 def fit(features: Sequence[Feature], rows: Ints, won: Flags) -> Model:
     """`won` holds the outcomes of `rows`. Everything that is chosen is chosen from those rows alone."""
-    fitting = _Fitting(rows, won)
     terms = [term for feature in features for term in feature.terms]
+    fitting = _Fitting(rows, won, max(_EVIDENCE_FOR_TERM, np.log((len(terms) + 1) / _USUAL_TERMS)))
     # Of two columns that say the same, the one that comes first gets the credit.
     alone = {term: fitting.evidence(term) for term in terms}
     terms.sort(key=lambda term: -alone[term])
@@ -61,8 +63,8 @@ def fit(features: Sequence[Feature], rows: Ints, won: Flags) -> Model:
 class _Fitting:
     """Improves one term at a time while the others stay as they are."""
 
-    def __init__(self, rows: Ints, won: Flags) -> None:
-        self._rows, self._won = rows, won.astype(float)
+    def __init__(self, rows: Ints, won: Flags, least_evidence: float) -> None:
+        self._rows, self._won, self._least_evidence = rows, won.astype(float), least_evidence
         self.intercept = float(np.log(won.sum() / (~won).sum()))
         self.effects: dict[Term, Floats] = {}
         self._levels: dict[Term, Ints] = {}
@@ -74,7 +76,7 @@ class _Fitting:
 
     def improve(self, term: Term) -> None:
         evidence, shift, effect = self._estimate(term)
-        if evidence < _EVIDENCE_FOR_TERM and term not in self.effects:
+        if evidence < self._least_evidence and term not in self.effects:
             return
         before = self.effects.get(term, np.zeros(term.size))
         step = np.clip(effect + shift - before, -_LONGEST_STEP, _LONGEST_STEP)

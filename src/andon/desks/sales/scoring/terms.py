@@ -121,7 +121,7 @@ def _day(seconds: float) -> str:
 
 
 def _categories(column: str, positions: Ints, values: pl.Series, phrase: Callable[..., Message] = messages.IS) -> Term:
-    folded, keys = _distinct(values.str.to_lowercase())
+    folded, keys = _distinct(values.str.normalize("NFKC").str.to_lowercase().str.strip_suffix("."))
     spellings = values.gather(np.unique(folded, return_index=True)[1])
 
     def fact(level: int) -> Message:
