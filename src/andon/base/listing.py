@@ -67,6 +67,7 @@ class Paged(Generic[T]):
     listing: Listing
     rows: Sequence[T]
     total: int
+    more: bool = False  # counting stopped at `total`
 
 
 def fold(text: str) -> str:

@@ -19,6 +19,7 @@ from andon.store.database import encode_json
 URGENCY = (Status.UNCERTAIN, Status.FAILED, Status.APPROVED, Status.EXECUTING, Status.PENDING)
 MOST_FOUND = 500  # by one search of proposals, newest first
 _READ = 100
+_COUNTED = 5_000
 _NEWEST = (proposals.c.seq.desc(),)
 
 
@@ -49,13 +50,16 @@ def proposal_page(
         rest = select(proposals.c.seq).where(_titled(tx, listing.search), or_(*(each for each, _ in parts)))
         found += tx.db.scalars(rest.order_by(*_NEWEST).limit(MOST_FOUND))
         parts = [(and_(proposals.c.seq.in_(found), each), order) for each, order in parts]
-    runs = [
-        _Run(select(proposals.c.seq).where(each).order_by(*order), tx.db.scalar(select(func.count()).where(each)) or 0)
-        for each, order in parts
-    ]
+    # The history grows without end, so it is counted only some way past the page.
+    most = ((listing.offset + listing.size) // _COUNTED + 1) * _COUNTED if view == "done" else None
+    runs = []
+    for each, order in parts:
+        numbers = select(proposals.c.seq).where(each).order_by(*order)
+        counted = numbers.limit(most) if most else numbers.order_by(None)
+        runs.append(_Run(numbers, tx.db.scalar(select(func.count()).select_from(counted.subquery())) or 0))
     page = _cut(tx, runs, listing)
     rows = _numbered(tx, page.rows)
-    return page.listing.of([rows[number] for number in page.rows], page.total)
+    return Paged(page.listing, [rows[number] for number in page.rows], page.total, more=page.total == most)
 
 
 def audit_page(

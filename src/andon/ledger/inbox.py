@@ -109,7 +109,11 @@ def _row(tx: Transaction, id: str) -> Row[Any]:
 
 def _heading(tx: Transaction, row: Row[Any]) -> dict[str, Any]:
     plain = ("id", "desk", "kind", "status", "currency", "subject", "created_at", "expires_at")
+    attributed = row.desk in tx.context.desks and tx.context.kind(row.desk, row.kind).attributed
+    payload = proposal_rows.get(tx, row.id).payload if attributed else {}
     return {name: getattr(row, name) for name in plain} | {
+        "agent_id": payload.get("agent"),
+        "source": payload.get("source"),
         "title": Message.from_record(row.title),
         "risk": proposal_rows.RISKS[row.risk],
         "note": proposal_rows.note_of(row),

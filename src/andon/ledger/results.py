@@ -36,6 +36,8 @@ class Listed:
     created_at: datetime
     expires_at: datetime | None
     snoozed_until: datetime | None
+    agent_id: str | None  # the profile that it is for
+    source: str | None  # the lead or conversation that it comes from
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,7 +6,7 @@ from andon.base.tools import Argument, Tool, fields_of, read_on
 from andon.ledger.context import Context
 
 if TYPE_CHECKING:
-    from andon.ledger.results import Asked, Handled, Items, Shown, Trail
+    from andon.ledger.results import Asked, Handled, Inbox, Items, Listed, Shown, Trail
 
 _ACTION = Argument("ids", one=True)
 _LIMIT = Argument("limit", default=20, maximum=100)
@@ -26,12 +26,21 @@ def _ask_rejection(context: Context, ids: tuple[str], *, reason: str) -> "Asked"
     return ask(context, ids[0], "reject", reason)
 
 
-def _only(result: "Items[Handled]") -> "Handled":
-    return result.items[0]
+def for_agents(proposal: "Listed", without: tuple[str, ...] = ()) -> dict[str, Any]:
+    attribution = {"agentId": proposal.agent_id, "source": proposal.source} if proposal.agent_id else {}
+    return fields_of(proposal, without=("agent_id", "source", *without)) | attribution
+
+
+def _listed(inbox: "Inbox") -> dict[str, Any]:
+    return fields_of(inbox) | {"items": list(map(for_agents, inbox.items))}
+
+
+def _only(result: "Items[Handled]") -> dict[str, Any]:
+    return for_agents(result.items[0])
 
 
 def _proposal(shown: "Shown") -> dict[str, Any]:
-    return fields_of(shown, without=("payload", "audit", "total", "items"))
+    return for_agents(shown, without=("payload", "audit", "total", "items"))
 
 
 def _newest_first(trail: "Trail") -> dict[str, Any]:
@@ -42,6 +51,7 @@ LIST = Tool(
     "hbo_list_actions",
     "Use to see what waits for approval, from any desk. Lists pending proposals unless `status` says otherwise.",
     {"status": "status", "desk": "desk", "limit": _LIMIT, "offset": Argument("offset", maximum=_MOST_ROWS)},
+    brief=_listed,
     more="Call again with `offset` raised by how many were shown.",
 )
 SHOW = Tool(

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from andon.base.tools import Argument, Tool, fields_of, read_on
+from andon.ledger.operations.tools import for_agents
 
 if TYPE_CHECKING:
     from andon.desks.sales.results import Leads, Run, Timeline
@@ -37,7 +38,7 @@ def _run(run: "Run") -> dict[str, Any]:
 
 
 def _proposed(made: "Handled") -> dict[str, Any]:
-    return fields_of(made) | {"next": _WAITS if made.status == "pending" else "It was proposed before. Tell the user."}
+    return for_agents(made) | {"next": _WAITS if made.status == "pending" else "It was proposed before. Tell the user."}
 
 
 DETECT = Tool(

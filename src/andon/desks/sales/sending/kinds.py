@@ -22,6 +22,7 @@ class _Outward(Kind):
     """One effect, through the bridge."""
 
     connector: str
+    attributed = True
 
     def prepare(self, context: Context, sandbox: str) -> None:
         cast(Bridged, context.connector(self.connector, sandbox)).require_ready()
@@ -112,6 +113,7 @@ class UpdateCrm(_Outward):
 
 
 class ReviewConversation(Kind):
+    attributed = True
     name = drafts.REVIEW_CONVERSATION
     done_on_approval = True
 
