@@ -81,6 +81,8 @@ def test_counts_alone_give_a_forecast_at_any_time_that_is_chosen(page, tmp_path)
     expect(page.locator(".finding")).to_contain_text("As of 10 Mar 2026, 10:00")
     expect(page.locator(".figures > div", has_text="Made so far").locator("strong")).to_have_text("162")
     expect(page.locator(".band")).to_have_count(1)
+    tab(page, "Decisions")
+    expect(page.locator(".alternatives button")).to_have_count(0)
     visit_all(page)
 
 

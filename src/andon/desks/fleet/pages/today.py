@@ -43,7 +43,7 @@ def card(context: Context, proposal: Proposal) -> Card:
         query = {
             "source": given["source"],
             "line": given["line"],
-            "execution": proposal.forecast["frame"]["execution_id"],
+            "execution": proposal.forecast["execution_id"],
         }
         link = Link(f"/fleet/shift?{urlencode(query)}", _("See the shift"))
     return Card(summary=_summary(proposal), effects=[details], link=link)

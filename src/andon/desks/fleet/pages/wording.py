@@ -62,10 +62,10 @@ def standing(line: Line) -> Toned:
         return _("{line} has no target for this shift", line=line.line), "neutral"
     if line.good >= line.target:
         return _headline(line, _("{line} has reached its target"), _("{line} has made its usual output")), "good"
-    if not line.minutes_remaining:
-        return _headline(line, _("{line} missed its target"), _("{line} made less than usual")), "bad"
     if line.chance is None:
         return _("{line} has too few records for a forecast", line=line.line), "neutral"
+    if not line.minutes_remaining:
+        return _headline(line, _("{line} missed its target"), _("{line} made less than usual")), "bad"
     if odds(line.chance) >= _LIKELY_PERCENT:
         on_course = _("{line} is on course for its target"), _("{line} is on course for its usual output")
         return _headline(line, *on_course), "good"
