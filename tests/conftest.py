@@ -42,6 +42,7 @@ def data_dir(tmp_path_factory, monkeypatch):
     """No test sees the user's own workspace or settings."""
     for name in [name for name in os.environ if name.startswith("ANDON_") and not name.startswith("ANDON_TEST_")]:
         monkeypatch.delenv(name)
+    monkeypatch.delenv("IIOT_FLEET_URL", raising=False)
     for mark in AGENT_MARKS:  # set when Hermes's agent runs the tests
         monkeypatch.delenv(mark, raising=False)
     folder = tmp_path_factory.mktemp("workspace") / "data"

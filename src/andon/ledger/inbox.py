@@ -10,7 +10,7 @@ from andon.base.errors import NotFoundError
 from andon.base.messages import Message
 from andon.ledger import actions, audit, lifecycle, outcomes, people, policy, proposal_rows, reservations, signals
 from andon.ledger.context import Context
-from andon.ledger.records import REAL, Effect, Policy, Proposal, Status
+from andon.ledger.records import REAL, Effect, Json, Policy, Proposal, Status
 from andon.ledger.results import Handled, Inbox, Items, Listed, PolicyVersion, Shown, Step, Trail
 from andon.ledger.schema import proposals
 from andon.ledger.transaction import Transaction
@@ -52,14 +52,14 @@ def show(tx: Transaction, proposal: Proposal, *, brief: bool = False) -> Shown:
         **_heading(tx, versions[0]),
         actions=steps,
         payload=proposal.payload,
-        forecast=proposal.forecast,
+        forecast=_shown(proposal.forecast),
         evidence=proposal.evidence,
         causes=[signal.title for signal in signals.chain(tx, proposal.signal_id)],
         first_approved_by=proposal.first_approved_by and people.name_of(tx, proposal.first_approved_by),
         approved_by=proposal.approved_by and people.name_of(tx, proposal.approved_by),
         approved_at=proposal.approved_at,
         reservations=[] if brief else [asdict(each) for each in reservations.of(tx, proposal.id)],
-        outcomes=[] if brief else [asdict(each) for each in outcomes.of(tx, proposal.id)],
+        outcomes=[] if brief else [asdict(o) | {"facts": _shown(o.facts)} for o in outcomes.of(tx, proposal.id)],
         audit=audit.entries(tx.db, about=[proposal.id, *(step.id for step in steps)]),
         total=len(versions),
         items=[Listed(**_heading(tx, row)) for row in versions],
@@ -81,6 +81,11 @@ def trail(tx: Transaction, *, verify: bool, expect: str | None, limit: int | Non
 def policy_history(tx: Transaction) -> Items[PolicyVersion]:
     scopes = [(desk, simulated) for desk in tx.context.desks for simulated in (False, True)]
     return Items([_version(tx, each) for desk, sim in scopes for each in policy.history(tx, desk, simulated=sim)])
+
+
+def _shown(data: Json) -> Json:
+    """A key that begins with an underscore holds what the desk keeps for itself."""
+    return {key: value for key, value in data.items() if not key.startswith("_")}
 
 
 def _version(tx: Transaction, version: Policy) -> PolicyVersion:

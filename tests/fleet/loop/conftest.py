@@ -73,8 +73,8 @@ def run_jobs(andon):
 
 
 @pytest.fixture(autouse=True)
-def no_fleet_of_the_users(monkeypatch):
-    for name in ("IIOT_FLEET_URL", "MINDER_URL", "MINDER_MODULE_CONNECTOR_URL", "KEYCLOAK_TOKEN_URL"):
+def no_host_of_the_users(monkeypatch):
+    for name in ("MINDER_URL", "MINDER_MODULE_CONNECTOR_URL", "KEYCLOAK_TOKEN_URL"):
         monkeypatch.delenv(name, raising=False)
 
 

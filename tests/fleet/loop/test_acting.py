@@ -185,6 +185,7 @@ def test_the_outcome_is_counted_over_the_rest_of_the_shift_against_no_action(and
     assert (decision["status"], outcome["verdict"]) == ("completed", verdict)
     assert outcome["actual_units"] == {"10:00": 240, "10:50": 190, None: 0}[back]
     assert outcome["recovered_low"] < outcome["recovered_units"] <= outcome["recovered_high"]
+    assert "fleet.loop" not in andon.text("show", id)
     assert decision["expected_units"] == proposed["findings"][0]["expected_recovered_units"]
 
 

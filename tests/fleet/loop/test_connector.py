@@ -14,6 +14,7 @@ from andon.faces.web.guards import Exposure
 from andon.ledger import sessions
 from tests.fleet.feeds.serving import eventually
 from tests.fleet.loop.conftest import BROKEN, PASSWORD, recording
+from tests.web.serving import client_of, patient_room, served
 
 SERVICE = {"action": "optimize_service_machine", "arguments": {"machine_id": "M-02"}}
 SERVICED = [("/api/fleet/machines/M-02/maintenance", {"action": "full_service"})]
@@ -150,6 +151,14 @@ def test_beyond_loopback_only_the_description_is_open(andon, plant):
     with connected(Exposure(private=True)) as host:
         statuses = [host.get(path).status_code for path in ("/health", "/manifest", "/graph", "/events")]
         assert [*statuses, host.post("/tools/optimize_situation", json={}).status_code] == [200, 200, 401, 401, 401]
+
+
+def test_the_control_room_s_api_runs_the_same_loop(andon, simulator):
+    with app.open_context() as context, served(patient_room(context)) as site, client_of(site) as client:
+        whole = client.post("/api/fleet/analyze", json={"lang": "vi"}).json()
+        waiting = client.post("/api/fleet/replan", json={"id": whole["recommendation_id"]}).json()
+        assert (waiting["status"], client.get("/api/fleet/decisions").json()["total"]) == ("awaiting_approval", 1)
+        assert "/api/fleet/ask" in client.get("/api/openapi.json").text
 
 
 def test_readiness_follows_the_source(host, plant):

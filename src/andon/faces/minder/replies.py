@@ -36,7 +36,7 @@ def card(card_type: str, answer: str, confidence: float, warnings: list[str], *,
 def packet(described: Json, arguments: Json, draft: Draft, id: str | None, link: str | None) -> Json:
     """`described` is the tool's entry in the manifest. A dry run has no id."""
     (effect,) = draft.effects
-    simulated, score = draft.sandbox != REAL, draft.forecast["frame"]["confidence"]["score"]
+    simulated, score = draft.sandbox != REAL, draft.forecast["_frame"]["confidence"]["score"]
     summary = f"{'Simulated. ' * simulated}{effect.title}. It waits for a person's approval."
     decision = {
         "card_type": "decision_packet",

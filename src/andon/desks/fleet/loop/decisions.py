@@ -23,7 +23,6 @@ _STATUSES = {
     Status.STALE: "expired",
     Status.WITHDRAWN: "expired",
 }
-_OWN_FIELDS = ("frame", "evidence_stages", "no_action_fan")
 _rows = schema.proposals.c
 OURS = (_rows.desk == routes.FLEET, _rows.subject.is_not(None))  # an erased one has no subject
 
@@ -69,7 +68,7 @@ def of(tx: Transaction, proposal: Proposal) -> Decision:
         by_hand=by_hand,
         awaits_confirmation=awaits,
         simulated=proposal.sandbox != REAL,
-        execution_id=proposal.forecast["frame"]["execution_id"],
+        execution_id=proposal.forecast["execution_id"],
         at=datetime.fromisoformat(proposal.payload["at"]),
         created_at=proposal.created_at,
         approved_by=proposal.approved_by and people.name_of(tx, proposal.approved_by),
@@ -85,7 +84,7 @@ def of(tx: Transaction, proposal: Proposal) -> Decision:
 def document(tx: Transaction, proposal: Proposal) -> dict[str, Any]:
     """The whole decision as it was proposed, and how it stands."""
     stored, decision = proposal.forecast, of(tx, proposal)
-    frame, log = stored["frame"], zip(stored["evidence_stages"], proposal.evidence, strict=True)
+    frame, log = stored["_frame"], zip(stored["_evidence_stages"], proposal.evidence, strict=True)
     line = _rows.subject == proposal.subject, _rows.sandbox == proposal.sandbox
     own_seq = select(_rows.seq).where(_rows.id == proposal.id).correlate(None).scalar_subquery()
     return {
@@ -93,7 +92,8 @@ def document(tx: Transaction, proposal: Proposal) -> dict[str, Any]:
         "recommendation_version": tx.db.scalar(select(func.count()).where(*OURS, *line, _rows.seq <= own_seq)),
         "status": decision.status,
         "scope": {name: frame["scope"][name] for name in ("plant", "line", "work_order", "shift")},
-        **{name: value for name, value in stored.items() if name not in _OWN_FIELDS},
+        **{name: stored[name] for name in ("execution_id", "current_state", "expected_effect")},
+        **stored["_decision"],
         "consideration_log": [{"stage": stage, "text": message} for stage, message in log],
         "confidence": {"overall": frame["confidence"]["score"]},
         "risk": {"level": proposal.risk},
@@ -109,4 +109,6 @@ def document(tx: Transaction, proposal: Proposal) -> dict[str, Any]:
 
 def _outcome(facts: Json) -> MeasuredOutcome:
     times = {name: datetime.fromisoformat(facts[name]) for name in ("window_start", "window_end") if facts.get(name)}
-    return MeasuredOutcome(**{**facts, **times, "summary": Message.from_record(facts["summary"]["message"])})
+    fields: dict[str, Any] = {**facts, **times}
+    summary = Message.from_record(fields.pop("_summary"))
+    return MeasuredOutcome(**fields, summary=summary)

@@ -39,8 +39,10 @@ def measure_outcomes(context: Context) -> None:
         )
         if found:
             with context.write() as tx:
-                source, facts = proposal.payload["source"], to_plain(fields_of(found))
-                outcome = Outcome(key=decisions.MEASURED, source=source, observed_at=tx.now, facts=facts)
+                facts = to_plain(fields_of(found, without=("summary",))) | {"_summary": found.summary.to_record()}
+                outcome = Outcome(
+                    key=decisions.MEASURED, source=proposal.payload["source"], observed_at=tx.now, facts=facts
+                )
                 outcomes.record(tx, proposal, [outcome])
 
 
@@ -57,7 +59,7 @@ def _measured(context: Context, proposal: Proposal, floor: Floor | None) -> Meas
         return _unmeasurable(messages.RECORDS_MISSING()) if overdue else None
     if any(decisions.instant(proposal, "at") < time < acted for time in times):
         return _unmeasurable(messages.SHARED_WINDOW())
-    line, fan = proposal.payload["line"], [Band(*row) for row in proposal.forecast["no_action_fan"]]
+    line, fan = proposal.payload["line"], [Band(*row) for row in proposal.forecast["_no_action_fan"]]
     found = measure_outcome(floor, line, fan, acted, end)
     if isinstance(found, Unmeasurable):
         return _unmeasurable(found.reason)

@@ -148,29 +148,32 @@ def _decision(situation: Situation, chosen: Alternative, forecast: bool) -> dict
         "target_attainment_probability_after": ratio(chosen.chance_after),
     }
     return {
-        "schema_version": "1.0",
-        "frame": framing.frame(situation, advising=True),
-        "versions": framing.VERSIONS,
-        "evidence_stages": [stage for stage, _ in _considered(situation, chosen, forecast)],
+        "execution_id": situation.execution_id,
         "current_state": {
-            "current_good_output": exact(line.good),
+            "current_good_output": exact(line.good) if line.heard else None,
             "target_output": exact(line.target),
             "forecast_output": exact(line.forecast),
             "forecast_gap": exact(line.gap),
             "target_attainment_probability": ratio(line.chance),
             "target_attainment_ratio": ratio(line.ratio),
         },
-        "recommended_action": {
-            "action_id": chosen.action_id or None,
-            "type": chosen.title,
-            "kind": chosen.kind,
-            "parameters": {"machine": chosen.machine, **chosen.parameters},
-        },
         "expected_effect": effect if forecast else None,
-        "alternatives": [items.alternative(situation, each) for each in situation.alternatives],
-        "constraints": {
-            "result": "unknown" if "unknown" in results or not forecast else "pass",
-            "checks": items.checks(chosen),
+        "_decision": {
+            "schema_version": "1.0",
+            "versions": framing.VERSIONS,
+            "recommended_action": {
+                "action_id": chosen.action_id or None,
+                "type": chosen.title,
+                "kind": chosen.kind,
+                "parameters": {"machine": chosen.machine, **chosen.parameters},
+            },
+            "alternatives": [items.alternative(situation, each) for each in situation.alternatives],
+            "constraints": {
+                "result": "unknown" if "unknown" in results or not forecast else "pass",
+                "checks": items.checks(chosen),
+            },
         },
-        "no_action_fan": [[band.time.timestamp(), band.low, band.middle, band.high] for band in situation.fan],
+        "_frame": framing.frame(situation, advising=True),
+        "_evidence_stages": [stage for stage, _ in _considered(situation, chosen, forecast)],
+        "_no_action_fan": [[band.time.timestamp(), band.low, band.middle, band.high] for band in situation.fan],
     }

@@ -68,7 +68,7 @@ def replan(context: Context, id: str, lang: str, source: str | None = None) -> R
     if source not in (None, proposal.payload["source"]):
         raise ForbiddenError(f"{proposal.id} is for the source {proposal.payload['source']}, and goes nowhere else.")
     proposal, attempted, obstacle = dispatching.dispatch(context, proposal.id)
-    decision, shared, say = decisions.one(context, proposal.id), proposal.forecast["frame"], speaker(lang)
+    decision, shared, say = decisions.one(context, proposal.id), proposal.forecast["_frame"], speaker(lang)
     pending, done = proposal.status is Status.PENDING, proposal.status is Status.EXECUTED
     failed = not (pending or done or decision.awaits_confirmation)
     finding = _dispatched(proposal, decision, actuated=done and attempted)
@@ -139,7 +139,7 @@ def _made_by(context: Context, execution_id: str) -> Proposal:
         about = proposals.about(tx, proposing.subject_of(situation))
     same = situation.source.sandbox, situation.source.name, situation.at.isoformat()
     made = [each for each in about if (each.sandbox, each.payload["source"], each.payload["at"]) == same]
-    own = [each for each in made if each.forecast["frame"]["execution_id"] == situation.execution_id]
+    own = [each for each in made if each.forecast["execution_id"] == situation.execution_id]
     for proposal in (own or [each for each in made if each.key == situation.recommended.key])[-1:]:
         return proposal
     raise ConflictError(

@@ -4,16 +4,18 @@ import json
 from dataclasses import fields, is_dataclass
 from datetime import datetime
 from typing import Any
+from zlib import crc32
 
 from andon.base.messages import Message
 from andon.base.money import Money
 from andon.desks.fleet.loop import situation
 from andon.desks.fleet.loop.situation import Situation
 
-FORM = 1  # rises whenever a field of `situation` changes
-
 _TAG = "$"
 _TYPES = {name: each for name, each in vars(situation).items() if isinstance(each, type) and is_dataclass(each)}
+
+# Changes with any field, so that a release never misreads another's snapshot. It takes a new one instead.
+FORM = crc32(repr({name: [each.name for each in fields(kind)] for name, kind in _TYPES.items()}).encode()) >> 1
 
 
 def to_text(value: Situation) -> str:
