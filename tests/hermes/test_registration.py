@@ -45,7 +45,12 @@ def test_a_failure_of_the_hosts_model_fails_the_review_and_repeats_none_of_its_t
 
 def test_each_desks_skill_routes_to_all_of_its_tools_and_to_no_unknown_one():
     for desk in app.DESKS:
-        named = set(re.findall(r"`((?:ops|hbo|agency_agents)_\w+)`", desk.skill.read_text("utf-8")))
+        named = set(
+            re.findall(
+                r"`((?:ops|hbo|agency_agents|optimize|[a-z]+_operational|explain|replan)_\w+)`",
+                desk.skill.read_text("utf-8"),
+            )
+        )
         assert {each.name for each in tools.toolsets()[desk.name]} <= named <= set(tools.offers())
 
 
