@@ -86,6 +86,16 @@ def test_counts_alone_give_a_forecast_at_any_time_that_is_chosen(page, tmp_path)
     visit_all(page)
 
 
+def test_a_line_that_reported_nothing_is_not_said_to_have_made_nothing(page, tmp_path):
+    files = write(tmp_path)
+    with (tmp_path / "counts.csv").open("a") as file:
+        file.write(f"{stamp(8, 60)},Saw,5\n")
+    upload(page, files)
+    page.goto("/fleet/shift?line=Saw")
+    expect(page.locator(".finding h2")).to_have_text("Saw has no records in this shift")
+    expect(page.locator(".figures > div", has_text="Made so far").locator("strong")).to_have_text("\N{EN DASH}")
+
+
 def test_the_template_imports_as_it_is(page, tmp_path):
     page.goto("/fleet/data")
     name, path = download(page, "Download the template")

@@ -58,6 +58,8 @@ _LIKELY_PERCENT, _UNLIKELY_PERCENT = 70, 30
 
 def standing(line: Line) -> Toned:
     """By the chance of reaching the target, never by the ratio of the forecast to it."""
+    if not line.heard:
+        return _("{line} has no records in this shift", line=line.line), "neutral"
     if line.target is None:
         return _("{line} has no target for this shift", line=line.line), "neutral"
     if line.good >= line.target:
