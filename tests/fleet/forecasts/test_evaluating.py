@@ -47,6 +47,7 @@ def test_past_resolves_teach_how_long_one_takes_and_what_it_costs():
     recorder = worked(12, stops=FAULT)
     for day in range(12, 17):
         work(recorder, "A", day, stops=[(100, 135, State.DOWN)])
+        recorder.state("A", at(day, 105), State.PLANNED, "repair")
         recorder.action("A", at(day, 105), "resolve", f"r{day}", 7000)
     work(recorder, "A", 17, stops=FAULT)
     resolve = option(evaluated(recorder, at(17, 110), prices={"resolve": Price(minutes=1)}), "resolve")

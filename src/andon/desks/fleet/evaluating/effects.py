@@ -52,10 +52,12 @@ def effect_of(fit: Fit, kind: Kind, price: Price, has_health: bool) -> Effect:
     rate, losses, grounds = _lasting(fit, kind) if kind in LASTING else (Factor(), {}, [])
     if kind not in ENDS:
         return Effect(grounds, 60 * (price.minutes or 0), rate=rate, losses=losses)
-    past = fit.stops.take((fit.stops.cause == ENDS[kind]) & fit.stops.ended & ~np.isnan(fit.stops.acted))
-    minutes = _ASSUMED_MINUTES[kind] if price.minutes is None else price.minutes
-    seconds = _with_assumed(past.seconds - past.acted, 60 * minutes)
-    said = messages.ENDS[kind](minutes=round(float(seconds.mean()) / 60))
+    past = (fit.stops.standing - fit.stops.acted)[fit.stops.cause == ENDS[kind]]
+    past = past[~np.isnan(past)]
+    # An action that stops nothing still takes time to arrive.
+    seconds = _with_assumed(past, 60 * (price.minutes or _ASSUMED_MINUTES[kind]))
+    usual = round(float(seconds.mean()) / 60)
+    said = messages.ENDS[kind](when=messages.IN_MINUTES(minutes=usual) if usual else messages.AT_ONCE())
     return Effect([_ground(said, len(past)), *grounds], 0, ENDS[kind], np.sort(seconds), rate=rate, losses=losses)
 
 
@@ -94,7 +96,11 @@ def _lasting(fit: Fit, kind: str) -> tuple[Factor, dict[State, Factor], list[Gro
         (messages.RATE_CHANGES, rate),
         *((messages.LOSS_CHANGES[cause.word], each) for cause, each in losses.items()),
     ]
-    said = [phrase(percent=f"{100 * (each.mean - 1):+.0f}") for phrase, each in changes if abs(each.mean - 1) >= 0.005]
+    said = [
+        phrase(after=messages.AFTER[kind](), percent=f"{100 * (each.mean - 1):+.0f}")
+        for phrase, each in changes
+        if abs(each.mean - 1) >= 0.005
+    ]
     return rate, losses, [_ground(each, count) for each in said]
 
 
@@ -117,7 +123,8 @@ def _loss(fit: Fit, under: Flags, cause: State, assumed: float) -> Factor:
     seen, expected = periods.lost[under, column].sum() / max(stop_seconds, 1), stops[under].sum()
     # No change is assumed unless it is the action's purpose, so it takes more to show one.
     weight = _ASSUMED_STOPS * (10 if assumed == 1 else 1)
-    return Factor(float((seen + weight * assumed) / (expected + weight)), float((expected + 3 * weight) ** -0.5))
+    spread = 0 if assumed == 1 else float((expected + 3 * weight) ** -0.5)
+    return Factor(float((seen + weight * assumed) / (expected + weight)), spread)
 
 
 def _with_assumed(seen: Floats, assumed: float) -> Floats:

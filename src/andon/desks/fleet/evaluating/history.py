@@ -43,6 +43,7 @@ class Stops(Columns):
     seconds: Floats
     ended: Flags
     acted: Floats  # how many seconds into it the action that ends such a stop was taken; NaN with none
+    standing: Floats  # from its start until the machine was free to work, through later stops too; NaN if not yet
     service: Flags
 
 
@@ -66,7 +67,7 @@ def history_of(floor: Floor, machine: str, number: int = 0, on_its_line: Sequenc
     actions = [*log.actions, *on_its_line]
     edges, state, reason = _recorded_spells(floor, log) if log.has_states else _spells_from_counts(log)
     clock, health = log.shifts.clock, floor.series(machine, "health")
-    time, own = log.counts.time, np.flatnonzero(np.isin(state, CAUSES))
+    time = log.counts.time
     readings = clock(time)
     rows = np.flatnonzero(np.diff(readings // _PERIOD_SECONDS, append=np.inf) > 0)
     rows = rows[readings[rows] >= edges[0]]
@@ -88,20 +89,29 @@ def history_of(floor: Floor, machine: str, number: int = 0, on_its_line: Sequenc
         lost=np.column_stack([seconds(state == cause) for cause in CAUSES]),
         under=np.column_stack([_under(log, actions, kind, middle) for kind in LASTING]),
     )
-    start, end, cause = edges[own], edges[own + 1], state[own]
-    acted, service = np.full(len(own), np.nan), np.zeros(len(own), bool)
-    for action, reading in zip(actions, clock(np.array([each.time for each in actions])).tolist(), strict=True):
-        if action.kind in ENDS:
-            during = (cause == ENDS[action.kind]) & (start <= reading) & (reading <= end)
-            acted[during] = np.fmin(acted[during], reading - start[during])
-        elif action.kind == "service":
-            service |= (cause == State.PLANNED) & (np.abs(start - reading) < _PERIOD_SECONDS)
-    stops = Stops(np.full(len(own), number), cause, reason[own], end - start, own < len(state) - 1, acted, service)
+    stops = _stops(number, edges, state, reason, actions, clock(np.array([each.time for each in actions])))
     in_force = {kind for kind in LASTING if _under(log, actions, kind, np.array([floor.now]))[0]}
     served = [each.time for each in actions if each.kind == "service" and each.time + 2 * HOUR <= floor.now]
     after = (health.value[slice(*health.time.searchsorted([time, time + 2 * HOUR]))] for time in served)
     restored = [float(each.max()) for each in after if len(each)]
     return History(periods, stops, actions, in_force, floor.latest(machine, "health"), restored)
+
+
+def _stops(number: int, edges: Floats, state: Ints, reason: Texts, actions: list[Action], readings: Floats) -> Stops:
+    """`readings` has the clock at each action."""
+    is_stop = np.isin(state, CAUSES)
+    own, free = np.flatnonzero(is_stop), np.flatnonzero(~is_stop)
+    start, end, cause = edges[own], edges[own + 1], state[own]
+    standing = np.append(edges[free], np.nan)[free.searchsorted(own)] - start
+    acted, service = np.full(len(own), np.nan), np.zeros(len(own), bool)
+    for action, reading in zip(actions, readings.tolist(), strict=True):
+        if action.kind in ENDS:
+            during = np.flatnonzero((cause == ENDS[action.kind]) & (start <= reading) & (reading <= end))[:1]
+            acted[during] = np.fmin(acted[during], reading - start[during])
+        elif action.kind == "service":
+            service |= (cause == State.PLANNED) & (np.abs(start - reading) < _PERIOD_SECONDS)
+    ended = own < len(state) - 1
+    return Stops(np.full(len(own), number), cause, reason[own], end - start, ended, acted, standing, service)
 
 
 def line_actions(floor: Floor, line: str) -> list[Action]:

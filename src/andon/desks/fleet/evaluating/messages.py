@@ -28,16 +28,24 @@ FROM_FAULTS = Phrase("fleet.ground.faults", "{effect} (learned from the counts a
 ASSUMED = Phrase("fleet.ground.assumed", "{effect} (an assumption).")
 
 ENDS = {
-    "resolve": Phrase("fleet.effect.resolve", "Resolving ends a fault in {minutes} min"),
-    "release": Phrase("fleet.effect.release", "Released material reaches a starved machine in {minutes} min"),
-    "operator": Phrase("fleet.effect.operator", "A further operator restarts an idle machine in {minutes} min"),
+    "resolve": Phrase("fleet.effect.resolve", "Resolving ends a fault {when}"),
+    "release": Phrase("fleet.effect.release", "Released material reaches a starved machine {when}"),
+    "operator": Phrase("fleet.effect.operator", "A further operator restarts an idle machine {when}"),
+}
+AT_ONCE = Phrase("fleet.effect.at_once", "at once")
+IN_MINUTES = Phrase("fleet.effect.in_minutes", "in {minutes} min")
+AFTER = {
+    "service": Phrase("fleet.effect.after_service", "After a service"),
+    "speed": Phrase("fleet.effect.after_speed", "At the higher speed"),
+    "resequence": Phrase("fleet.effect.after_resequence", "After resequencing"),
+    "operator": Phrase("fleet.effect.after_operator", "With a further operator"),
 }
 LOSS_CHANGES = {
-    "down": Phrase("fleet.effect.down", "Time lost to faults changes by {percent}%"),
-    "setup": Phrase("fleet.effect.setup", "Time lost to setups changes by {percent}%"),
-    "idle": Phrase("fleet.effect.idle", "Time spent idle changes by {percent}%"),
+    "down": Phrase("fleet.effect.down", "{after}, time lost to faults changes by {percent}%"),
+    "setup": Phrase("fleet.effect.setup", "{after}, time lost to setups changes by {percent}%"),
+    "idle": Phrase("fleet.effect.idle", "{after}, time spent idle changes by {percent}%"),
 }
-RATE_CHANGES = Phrase("fleet.effect.rate", "The rate while running changes by {percent}%")
+RATE_CHANGES = Phrase("fleet.effect.rate", "{after}, the rate while running changes by {percent}%")
 SERVICE_TAKES = Phrase("fleet.effect.service_stop", "A service stops the machine for {minutes} min")
 SERVICE_RESTORES = Phrase("fleet.effect.service_health", "A service restores health to {health}")
 WEAR = Phrase(
