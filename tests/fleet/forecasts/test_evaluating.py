@@ -154,6 +154,13 @@ def test_a_single_reading_is_enough_to_act_on_a_stop_on_stated_assumptions(state
     assert not any(ground.learned for ground in best.grounds)
 
 
+def test_one_machine_of_many_is_worth_resolving():
+    recorder, machines = Recorder(), [Machine(f"M{number}", "L", 30, 1000) for number in range(10)]
+    for machine in machines:
+        work(recorder, machine.id, 0, stops=[(119, 200, State.DOWN)] if machine.id == "M3" else [])
+    assert evaluated(recorder, at(0, 120), *machines).recommended.machine == "M3"
+
+
 def test_with_counts_alone_a_long_pause_is_taken_for_a_fault_and_said_to_be():
     found = evaluated(worked(21, stops=[(100, 220, State.DOWN)], states=False), at(20, 130))
     assert found.recommended.kind == "resolve"

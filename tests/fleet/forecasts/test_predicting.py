@@ -51,6 +51,16 @@ def test_with_no_history_the_forecast_is_wide_and_says_that_it_is_assumed():
     assert first.final.high - first.final.low > 3 * (later.final.high - later.final.low) + 50
 
 
+@pytest.mark.parametrize("minutes", [[240], [60, 120, 180, 240]])
+def test_a_count_for_a_long_period_is_no_burst(minutes):
+    recorder = Recorder()
+    for minute in minutes:
+        recorder.reading("A", at(0, minute), "good", 480 / len(minutes))
+    found = forecast(recorder, at(0, 245))
+    assert found.pace * 60 == pytest.approx(2, rel=0.05)
+    assert found.final.middle == pytest.approx(960, rel=0.05)
+
+
 def test_a_new_machine_learns_from_the_others():
     recorder = worked(13, "B", stops=LUNCH)
     work(recorder, "A", 12, rate=3)
@@ -103,7 +113,7 @@ def test_at_any_time_percentiles_rise_from_what_is_made_and_the_fan_ends_on_them
             assert found.fan[-1] == (found.shift_end, *found.quantiles[[9, 49, 89]])
 
 
-@pytest.mark.parametrize("name", ["Fast, with fixed breaks", "Manual, irregular counter"])
+@pytest.mark.parametrize("name", ["Fast, with fixed breaks", "Manual, irregular counter", "Hourly counts"])
 def test_nothing_after_its_time_changes_a_backtested_forecast(name):
     floor = factories.floor_of(factories.FACTORIES[name], seed=2, days=8)
     replayed = backtest(floor)

@@ -20,7 +20,7 @@ from andon.desks.fleet.logs.floor import Floor
 
 MOST_BATCHES = 20
 _MACHINES_TRIED = 6  # for each kind of action
-_LEAST_GAIN = 0.005  # of the shift's output: less is not worth a person's time
+_LEAST_GAIN = 0.005  # of one machine's share of the target: less is not worth a person's time
 _SAFE_CHANCE = 0.9
 _AS_GOOD = 0.9  # of the best score
 
@@ -43,7 +43,7 @@ def evaluate(floor: Floor, line: str, forecast: Forecast | None, terms: Terms) -
     order, finals = outputs[0].argsort(kind="stable"), np.repeat(forecast.quantiles, DRAWS // len(forecast.quantiles))
     gains = (outputs[1:] - outputs[0])[:, order]
     tried = [_scored(*each, finals, forecast, target, terms) for each in zip(drafts, gains, strict=True)]
-    least = max(_LEAST_GAIN * (target or forecast.final.middle), 1)
+    least = max(_LEAST_GAIN * (target or forecast.final.middle) / len(model.line.outputs), 1)
     options = [_best([each for each in tried if each.kind == kind], least) for kind in KINDS]
     if terms.unit_value_minor or (chance or 0) < _SAFE_CHANCE:
         options = [replace(each, worthwhile=each.score >= least) for each in options]

@@ -13,6 +13,7 @@ BINS = 96  # of the look back, which is one shift long
 STEPS = 24  # of the rest of the shift
 NEARBY = 1 / 12  # of a shift: earlier shifts are also cut this much sooner and later, for more examples
 _MEMORY = 0.8  # what a shift still counts for after each later one
+_SELDOM_SECONDS = 660
 _TOLERANCE_SECONDS = 1e-3  # so that rounding never puts a count on the wrong side of an edge
 _OWN_STOP = np.isin(np.arange(len(State)), [State.IDLE, State.SETUP, State.DOWN, State.PLANNED])
 
@@ -36,6 +37,7 @@ class Courses(Columns):
     worked_before: Ints
     made: Floats  # in the whole shift, as far as it has come
     elapsed: Floats  # the share of the shift that lay before the cut
+    reported: Floats  # and the share that the counts covered, where the look back ends
     moved: Floats  # by how much of a shift the cut was moved
     past: Floats  # the rate in each bin, oldest first
     follows_on: Flags  # the shift before ended as this one began, so the whole look back counts
@@ -54,7 +56,7 @@ def courses_of(floor: Floor, subject: Subject, number: int, most_shifts: int) ->
     kept = _kept(output.finals, most_shifts)
     opened, length = shifts.clock(shifts.start[kept]), shifts.scheduled_seconds[kept]
     elapsed = float((shifts.clock(floor.now) - opened[-1]) / length[-1])
-    usual, brisk, remembered = _memory(output.rates(opened, length / STEPS, STEPS))
+    usual, brisk, remembered = _memory(output.even_rates(opened, length / STEPS, STEPS))
 
     moves = [move for move in (-NEARBY, NEARBY) if NEARBY <= elapsed + move <= 1 - NEARBY] + [0]
     row = np.append(np.tile(np.arange(len(kept) - 1), len(moves)), len(kept) - 1)
@@ -62,6 +64,7 @@ def courses_of(floor: Floor, subject: Subject, number: int, most_shifts: int) ->
     shift, length = kept[row], length[row]
     cut, left = opened[row] + length * (elapsed + moved), np.maximum(length * (1 - elapsed - moved), 1e-6)
     coupled, instants = [floor.log(name) for name in subject.coupled], shifts.instant(cut)
+    reported = output.reported_by(cut)
     return Courses(
         subject=np.full(len(row), number),
         outputs=np.full(len(row), len(logs)),
@@ -70,8 +73,9 @@ def courses_of(floor: Floor, subject: Subject, number: int, most_shifts: int) ->
         worked_before=np.cumsum(np.append(0, output.finals > 0))[shift],
         made=output.finals[shift],
         elapsed=elapsed + moved,
+        reported=elapsed + moved - (cut - reported) / length,
         moved=moved,
-        past=output.rates(cut - length, length / BINS, BINS),
+        past=output.even_rates(reported - length, length / BINS, BINS),
         follows_on=(shift > 0) & (shifts.end[shift - 1] >= shifts.start[shift]),
         future=output.rates(cut, left / STEPS, STEPS).cumsum(axis=1) / STEPS,
         usual=usual[row],
@@ -93,6 +97,25 @@ class _Output:
         self.finals = total(holder[rows], good[rows], shifts.latest(now) + 1)
         self._clock = shifts.clock(time[rows]) - _TOLERANCE_SECONDS
         self._made = np.append(0, np.cumsum(good[rows]))
+        # Counts that come more seldom than the bins would look like bursts at a far higher pace.
+        latest = np.unique(time[holder >= 0][-50:])
+        began = np.maximum(np.append(-np.inf, latest[:-1]), shifts.start[shifts.holding(latest)])
+        usual = float(np.median(shifts.clock(latest) - shifts.clock(began))) if len(latest) else 0
+        self._period = usual if usual > _SELDOM_SECONDS else 0
+
+    def reported_by(self, cuts: Floats) -> Floats:
+        """Where counts come seldom, the time since the last is no stop until the next is overdue."""
+        last = np.append(-np.inf, self._clock + _TOLERANCE_SECONDS)[self._clock.searchsorted(cuts, "right")]
+        return np.maximum(last, cuts - self._period) if self._period else cuts
+
+    def even_rates(self, opens: Floats, bin_seconds: Floats, bins: int) -> Floats:
+        """As `rates`, but a count that comes seldom is spread over its period."""
+        if not self._period or not len(self._clock):
+            return self.rates(opens, bin_seconds, bins)
+        began = np.maximum(np.append(-np.inf, self._clock[:-1]), self._clock - self._period)
+        knots, made = np.column_stack([began, self._clock]).ravel(), np.repeat(self._made, 2)[1:-1]
+        edges = opens[:, None] + bin_seconds[:, None] * np.arange(bins + 1) - _TOLERANCE_SECONDS
+        return np.asarray(np.maximum(np.diff(np.interp(edges, knots, made)).round(6), 0) / bin_seconds[:, None])
 
     def rates(self, opens: Floats, bin_seconds: Floats, bins: int) -> Floats:
         """A row of bins from each opening."""

@@ -30,7 +30,7 @@ class Standing:
 
 
 def standing_of(courses: Courses) -> Standing:
-    within = np.clip(courses.elapsed[:, None] * BINS - _AGO, 0, 1)
+    within = np.clip(courses.reported[:, None] * BINS - _AGO, 0, 1)
     known = np.maximum(within, _SHIFT_BEFORE * courses.follows_on[:, None])
     past = courses.past * (known > 0)
     windows, window_known = (each.reshape(len(past), -1, _WINDOW_BINS).mean(axis=2) for each in (past, known))
