@@ -44,6 +44,29 @@ def test_ordinary_words_flag_nothing(text):
     assert not review(f"{OPENING} | customer: {text} | bot: Noted.").flagged
 
 
+@pytest.mark.parametrize(
+    "text", ["Not very helpful", "That is not so good", "Great, the parts arrived damaged!", "Hello?!"]
+)
+def test_a_kind_word_in_a_complaint_is_no_goodwill(text):
+    assert review(f"{OPENING} | customer: {text} | bot: Noted.").score > review(OPENING).score
+
+
+def test_a_fault_that_the_bot_talks_past_is_flagged():
+    talk = "customer: My order has not arrived | bot: See our fans. | customer: No, it never arrived | bot: Good day."
+    assert review(talk).flagged
+    assert "broken, wrong or overdue" in said(talk)
+
+
+def test_how_a_conversation_ends_counts_for_more_than_how_it_began():
+    sour, sweet = "customer: No, try another | bot: This one?", "customer: Perfect! | bot: It is yours."
+    assert review(f"{sweet} | {sour}").score > review(f"{sour} | {sweet}").score
+
+
+def test_a_long_and_choosy_conversation_is_not_flagged():
+    turns = (f"customer: No, not {n} | bot: Then {n + 1}?" for n in range(60))
+    assert not review(" | ".join(turns) + " | customer: Great, thanks").flagged
+
+
 def test_a_bot_that_goes_in_circles_is_flagged():
     circle = " | ".join(["customer: What does the large fan cost? | bot: Sorry, I didn't understand."] * 2)
     assert review(circle).flagged

@@ -10,6 +10,7 @@ def _words(*alternatives: str, chinese: str) -> str:
 
 
 _SOMEONE = "human|person|agent|operator|representative|rep|manager|supervisor|someone|somebody|salesperson|staff"
+_GOODS = "orders?|items?|parts?|products?|goods|units?|delivery|shipment|package|parcel|invoice"
 
 PERSON = _words(
     rf"(speak|talk|chat|connect|transfer|put me through)\w*( \w+){{0,2}} (to|with) (\w+ ){{0,2}}({_SOMEONE})",
@@ -26,7 +27,7 @@ ANGER = _words(
     r"useless|pathetic|incompetent|outrageous|stupid|idiot\w*|wtf|fuck\w*|(bull)?shit\w*|damn|ugh+|scam|rip ?off",
     r"wast(e|ing) (of )?(my )?time|(terrible|awful|horrible|worst|poor|bad) (customer )?(service|support|experience)",
     r"(this|that|you|service) (is|are|was) (\w+ )?(terrible|awful|horrible|a joke|the worst)|still waiting",
-    r"bực|tức quá|quá tệ|tệ quá|vô dụng|thất vọng|lừa đảo",
+    r"thanks for nothing|bực|tức quá|quá tệ|tệ quá|vô dụng|thất vọng|lừa đảo",
     r"unverschämt\w*|enttäuscht|nutzlos|inaceptable|inútil|pésimo|inacceptable|déçue?",
     chinese="生气|垃圾|骗子|太差|失望|无语|什么态度",
 )
@@ -38,11 +39,20 @@ LEAVING = _words(
     r"khiếu nại|hoàn tiền|hủy đơn|beschwerde|anwalt|reembolso|queja|remboursement|réclamation",
     chinese="投诉|差评|退款",
 )
+FAULT = _words(
+    rf"({_GOODS})( \w+){{0,3}} (is|are|was|were|arrived|came)( \w+)? (broken|damaged|defective|faulty|missing|late)",
+    rf"(broken|damaged|defective|faulty|missing|wrong) ({_GOODS})|(charged|billed) (me |us )?twice|overcharged",
+    r"(hasnt|havent|not|never)( \w+)? (arrived|received|delivered)|(its|it is|it arrived) (broken|damaged|faulty)",
+    r"(nobody|no one)( has)? (called|replied|answered|got back)|stopped working",
+    r"bị (hỏng|lỗi)|chưa nhận được|defekt|beschädigt|defectuos[oa]|défectueux",
+    chinese="坏了|没收到|发错",
+)
 CORRECTION = _words(
-    r"not what i|i (already|just) (said|told|asked|gave)|i (said|told you|meant)|(i|you) didnt (ask|say|answer|mean)",
+    r"not what i|i (already|just) (said|told|asked|gave)|i (said|told you)|(i|you) didnt (ask|say|answer|mean)",
     r"(thats|that is|this is|its|youre|you are) (wrong|incorrect|not (right|correct|it|helping|helpful|listening))",
     r"you (dont|do not|didnt) (understand|get)|(doesnt|does not|didnt|did not) (help|answer|work)|not working",
     r"(second|third|fourth|last) time i|for the (second|third|last) time|how many times|never ?mind|forget it",
+    r"(not|isnt|wasnt) (very |at all )?helpful|unhelpful|no (help|use)",
     r"i (dont|do not) understand|makes no sense|are you (still )?there",
     r"không phải|sai rồi|đã nói rồi|stimmt nicht|no es lo que|pas ce que",
     chinese="不是这个|不对|我说的是|听不懂|答非所问",
@@ -61,15 +71,31 @@ UNABLE = _words(
     chinese="抱歉|对不起|不好意思|无法",
 )
 REFUSAL = _words(
-    r"^(no|nope|nah|wait)|actually|instead|rather|(dont|do not) (want|like)|(something|anything) else|wrong",
+    r"^(no|nope|nah|wait)|actually|rather|wrong|hate\w*|dislike\w*",
+    r"(dont|do not|didnt|did not|not) (really )?(want|like|care for|interested|keen)",
     r"^(không|nein|non)",
     chinese="不要|不行|不是",
 )
-PLEASED = _words(
-    r"thanks?|thx|thankyou|grateful|appreciate\w*|great|perfect|excellent|wonderful|awesome|fantastic|brilliant|lovely|helpful",
-    r"sounds good|very good|nice|cool|love|glad|cheers|cảm ơn|cám ơn|danke|gracias|merci",
-    chinese="谢谢|感谢|太好了",
+DOUBT = _words(
+    r"no|not|never|nothing|(do|does|did|ca|wo|is|was|are|have)nt|but|however|though|không|nhưng|nicht|aber|pero|pas|mais",
+    chinese="没有|但是|可是",
 )
+ALTERNATIVE = _words(
+    r"other|another|else|different|instead|(how|what) about|try|khác|andere\w*|otr[oa]|autre", chinese="别的|其他|换"
+)
+THANKS = _words(
+    r"thanks?|thx|thankyou|grateful|appreciate\w*|cheers|cảm ơn|cám ơn|danke|gracias|merci", chinese="谢谢|感谢"
+)
+PRAISE = _words(
+    r"great|perfect|excellent|wonderful|awesome|fantastic|brilliant|lovely|amazing|terrific|helpful|loved?",
+    r"(so|very) much|tuyệt|perfekt|perfecto|parfait",
+    chinese="太好了|非常",
+)
+CONTENT = _words(r"good|nice|cool|fine|sure|glad|happy|enjoy\w*|tốt|gut|bien", chinese="好的|不错")
+EAGER = "[!\uff01]"
+# What takes the goodwill out of a kind word, as in "not so good".
+NEGATED = r"\b(no|not|isnt|wasnt|dont)( so| very| that| too| really)? (good|great|nice|sure|happy|fine|love)\b"
+SHOUTING = r"\?[?!]|!\?"
 DONE = _words(
     r"(is|are|been) (now )?(confirmed|booked|placed|made|sent|done|completed?|resolved|fixed|shipped)",
     r"success(ful(ly)?)?|all set|thành công|erfolgreich|con éxito|avec succès",

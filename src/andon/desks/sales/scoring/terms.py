@@ -106,8 +106,8 @@ def _plain_numbers(values: pl.Series) -> Floats:
 
 
 def _written_numbers(values: pl.Series) -> Floats:
-    # A letter before the digits makes a code, such as A17.
-    coded = values.str.contains(r"^\p{L}{1,2}[-_]?\d|^\p{L}{4}|^\p{L}{3}[-_\d]")
+    # A letter before the digits makes a code, such as A17, and #DIV/0! is no zero.
+    coded = values.str.contains(r"^#|^\p{L}{1,2}[-_]?\d|^\p{L}{4}|^\p{L}{3}[-_\d]")
     return read_numbers(values.set(coded, None), ".").to_numpy()
 
 
