@@ -27,6 +27,19 @@ def test_an_agent_runs_the_loop_and_decides_nothing(sales, agent, loaded):
     assert (shown["risk"], shown["status"]) == ("medium", "pending")
 
 
+def test_an_agent_sees_each_proposals_agent_and_source(sales, agent, loaded):
+    sales.inbound()
+    listed = {each["kind"]: each for each in agent("hbo_list_actions")["items"]}
+    mail, review = listed["send_email"], listed["review_conversation"]
+    assert mail["agentId"] == review["agentId"] == "sales-ops"
+    assert agent("hbo_get_lead", leadId=mail["source"])["lead"]["id"] == mail["subject"]
+    assert agent("hbo_get_conversation", conversationId=review["source"])["turns"]
+    assert (
+        agent("hbo_get_action", actionId=mail["id"]).items()
+        >= {key: mail[key] for key in ("agentId", "source")}.items()
+    )
+
+
 def test_an_agent_is_not_shown_internal_notes_and_cannot_mail_them(agent, loaded):
     assert "discount" not in str(agent("hbo_get_lead", leadId="L1"))
     leak = MAIL | {"text": "We know that she asks for a discount every time."}

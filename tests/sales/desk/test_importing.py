@@ -66,6 +66,16 @@ def test_a_crms_own_headers_are_understood(sales, export):
     assert "Buyer" in shown["fields"].values()
 
 
+def test_a_lead_that_is_not_yet_converted_is_not_lost_by_a_footer_or_an_export(sales, tmp_path):
+    sales.load("Email,Status,Rating,Converted\nann@x.example,Open,Hot,0\n\nConfidential Information\n")
+    assert sales.lead("ann@x.example")["stage"] == "hot"
+    sales.load("email\nbo@x.example\n")
+    sales("export", tmp_path / "all.csv")
+    assert sales("import", tmp_path / "all.csv")["unchanged"] == 2
+    sales.load("email,converted\nann@x.example,no\nbo@x.example,\n")
+    assert sales.lead("ann@x.example")["stage"] == "lost"
+
+
 def test_a_blank_cell_and_an_older_contact_change_nothing(sales):
     sales.load("email,company,last_contact,size,region\nann@x.example,Acme,2026-11-01 10:00,5,North\n")
     assert counts(sales.load("email,company,last_contact,size\nann@x.example,,2026-01-01 10:00,\n")) == (0, 0, 1, 0)

@@ -104,8 +104,10 @@ def test_a_lead_has_one_open_mail_whichever_workflows_run(sales):
         sales("run", workflow)
     assert [each["title"] for each in sales.pending()] == ["Follow up with Ann Lee"]
     sales.andon("approve", sales.pending()[0]["id"])
-    sales.load(f"email,last_contact\n{ANN},2026-11-15\n")
     assert sales.inbound()["proposals_created"] == 0
+    sales.load(f"email,last_contact\n{ANN},2026-11-15\n")
+    assert sales.inbound()["proposals_created"] == 1
+    assert sales.andon("inbox", "--status", "approved")["total"] == 0
 
 
 def test_a_lead_is_not_mailed_again_within_48_hours_nor_after_three_silences(sales, clock):

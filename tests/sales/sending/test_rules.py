@@ -82,7 +82,7 @@ def test_drafts_edits_and_approvals_outlast_setting_up_mail(office, smtp):
     assert "smtp_url" in office.refusal("execute", early)["message"]
     office.use(smtp)
     assert office("sales", "run", "inbound_sales")["proposals_created"] == 0
-    assert str(smtp.port) in office("show", late)["actions"][0]["destination"]
+    assert all(str(smtp.port) in office("show", id)["actions"][0]["destination"] for id in (early, late))
     assert office.execute(early, *office.approve(late, edited)) == ["executed"] * 3
     assert str(smtp.port) in office("show", early)["actions"][0]["destination"]
 
@@ -115,6 +115,7 @@ def reply(office, *arguments, **headers):
         (lambda office: reply(office, "lead0@example.org", "unsubscribe", ""), "opted out"),
         (lambda office: reply(office, SENDER, to="lead0@example.org"), "contacted"),
         (lambda office: reply(office, "mailer-daemon@example.com", X_Failed_Recipients="lead0@example.org"), "bounced"),
+        (lambda office: office.load("id,status", "L0,Closed Lost"), "won or lost"),
     ],
 )
 def test_what_happens_after_approval_stops_the_mail(office, smtp, monkeypatch, happening, reason):
@@ -125,6 +126,44 @@ def test_what_happens_after_approval_stops_the_mail(office, smtp, monkeypatch, h
     happening(office)
     assert reason in office.refusal("execute", id)["message"]
     assert smtp.mails == []
+
+
+def test_a_customer_who_waits_is_answered_although_the_lead_is_won(office, smtp):
+    office.use(smtp)
+    office.load("id,email,status", "L0,lead0@example.org,won")
+    reply(office, "lead0@example.org", Date="1 Jan 2024 08:00 +0000")
+    assert office.execute(*office.approve(*office("sales", "run", "inbound_sales")["proposals"])) == ["executed"]
+
+
+def test_a_new_message_without_a_time_stops_the_mail_and_an_old_one_does_not(office, smtp):
+    office.use(smtp)
+    chat = "conversation,role,text,lead", "C1,customer,We have bought elsewhere,L0"
+    (id,) = office.approved()
+    office.load(*chat)
+    assert (office.status(id), smtp.mails) == ("withdrawn", [])
+    again = office.approve(*office("sales", "run", "inbound_sales")["proposals"])
+    office.load(*chat)
+    assert office.execute(*again) == ["executed"]
+
+
+def test_a_message_dated_ahead_gets_one_answer(office, smtp):
+    office.use(smtp)
+    ahead = datetime.now(UTC) + timedelta(hours=7)
+    office.load("conversation,role,text,time,lead", f"C1,customer,Can you quote ten?,{ahead.isoformat()},L0")
+    office.execute(*office.approved())
+    assert office("sales", "run", "inbound_sales")["proposals_created"] == 0
+
+
+def test_a_reply_gets_a_new_draft_although_an_older_one_is_approved(office):
+    (id,) = office.approved()
+    reply(office, "lead0@example.org")
+    assert office("sales", "run", "inbound_sales")["proposals_created"] == 1
+    assert office.status(id) == "withdrawn"
+
+
+def test_importing_mail_names_the_command_that_reads_it(office):
+    file = office.file("in.mbox", mbox(message("lead0@example.org")))
+    assert "fetch-mail" in office.refusal("sales", "import", file)["message"]
 
 
 def test_an_out_of_office_answer_does_not_stop_the_mail(office, smtp):

@@ -21,6 +21,8 @@ _AMBIGUOUS = 'Write dates like 2026-01-31, or put date_order = "dmy" or "mdy" un
 
 
 def sheets_in(path: Path, progress: Progress = unwatched) -> list[Sheet]:
+    if path.suffix.lower() in (".mbox", ".eml"):
+        raise InputError([Fault("It holds mail, not a table", path.name, fix="Read it with `andon sales fetch-mail`.")])
     sheets = read_sheets(path, progress).sheets
     if faults := [sheet.fault for sheet in sheets if sheet.fault]:
         raise InputError(faults)

@@ -26,8 +26,11 @@ _SET_LEAD = update(leads).where(leads.c.id == bindparam("target"))
 _OPENING = 400  # characters: past them, "unsubscribe" is a newsletter's footer
 _OUR_LINE = re.compile(r"\W+".join(re.findall(r"\w+", UNSUBSCRIBE_LINE)))
 _WAYS_TO_ASK = (
-    r"^\W*(stop|remove)\W*$",
-    r"^\W*(please )?remove (me|us)\W*$",
+    r"^\W*(please )?(stop|remove)(,? please)?\W*$",
+    r"(^|[.,!] )\W*(please )?(remove|delete) (me|us|my (details|data|address))(,? please)?([.!]|\W*$)",
+    r"\b(no longer|do not|don['\u2019]?t) (wish|want) (to (receive|get) )?(any )?(more |further |these |your )"
+    r"(e-?mails|mails?|messages)\b",
+    r"\b(no longer|do not|don['\u2019]?t) (wish|want) to (be contacted|hear from you)( again| any ?more|[.!]|\W*$)",
     r"(?<!n't )(?<!not )\b(unsubscribe|opt (me |us )?out\W*$|opt (me|us) out|abmelden|h[uủ][yỷ] đăng k[yý])",
     r"\b(remove|take) (me|us|my \S+( address)?) (from|off) (your|this|the|all)( \S+)? (list|e?-?mail|database)",
     r"\bstop (e-?mailing|mailing|contacting|writing to) (me|us)\b",

@@ -62,7 +62,6 @@ class _Reader:
             "first_name": self._first("first_name"),
             "email": self._email(),
             **{name: self._first(name) for name in ("company", "phone", "source", "priority", "notes")},
-            "status": self._status(),
             "fields": _json(others, len(self._body)),
             "created_at": read_times(self._first("created"), self._settings, None, self._all("last_contact")),
             "last_contact": read_times(self._first("last_contact"), self._settings, self._rejections, dated),
@@ -77,6 +76,7 @@ class _Reader:
         }
         frame = pl.DataFrame(columns)
         self._reject_unknowable(frame)
+        frame = frame.with_columns(status=self._status())
         return LeadRows(
             self._sheet.file,
             frame.filter(~self._rejections.faulty),
@@ -129,8 +129,9 @@ class _Reader:
         for outcome in (self._first("lifecycle"), converted):
             status = outcome.zip_with(_where(outcome, standing.is_closed) & ~said, status)
         status = status.set(_where(converted, lambda text: read_flag(text) is True) & ~said, "won")
-        # Where no cell is blank, a no only means "not yet".
-        if converted.has_nulls():
+        # Where no lead's cell is blank, a no only means "not yet". A report's footer is no lead, and the blanks in
+        # Andon's own export are those of leads from other files.
+        if converted.filter(~self._rejections.faulty).has_nulls() and "andon_id" not in self._found:
             status = status.set(_where(converted, lambda text: read_flag(text) is False) & ~said, "lost")
         return status
 

@@ -74,12 +74,16 @@ def _obstacle(lead: Lead, most_mails: int) -> Phrase | None:
 
 
 def _one_at_a_time(tx: Transaction, wanted: list[Wanted], sandbox: str) -> list[Wanted]:
-    """A lead has one open mail. A pending template gives way to a follow-up, and anything else stays."""
+    """A lead has one open mail. A pending template, or a follow-up that is out of date, gives way to a follow-up."""
     keys = {each.lead.id: each.key for each in wanted}
     outdated, busy = [], set()
     for held in letters.proposed_mail(tx, sandbox, schema.proposals.c.status.in_(sorted(map(str, lifecycle.OPEN)))):
-        is_follow_up = held.key.startswith("follow_up:") and held.status == Status.PENDING
-        if held.key != keys.get(held.subject) and (is_follow_up or (held.is_a_template and held.subject in keys)):
+        if held.key.startswith("follow_up:"):
+            # One that was approved before someone was in touch would be stopped at sending anyway.
+            gives_way = held.status == Status.PENDING or (held.status in lifecycle.WAITING and held.subject in keys)
+        else:
+            gives_way = held.is_a_template and held.subject in keys
+        if gives_way and held.key != keys.get(held.subject):
             outdated.append(held.id)
         elif not held.is_a_template:
             busy.add(held.subject)
