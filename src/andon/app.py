@@ -11,7 +11,7 @@ from andon.desks.roster.desk import DESK as ROSTER
 from andon.desks.sales.desk import DESK as SALES
 from andon.desks.scout.desk import DESK as SCOUT
 from andon.desks.supply.desk import DESK as SUPPLY
-from andon.desks.supply.stored.erp import ORDER_FILES, SIMULATED_ERP
+from andon.desks.supply.stored.erp import LIVE_ERP, ORDER_FILES, SIMULATED_ERP
 from andon.ledger.context import Connect, Context
 from andon.ledger.desk import Desk
 from andon.ledger.health import CHECKS as LEDGER_CHECKS
@@ -92,6 +92,7 @@ DESKS: tuple[Desk, ...] = (
 )
 
 CONNECTORS: dict[str, Connect] = {ORDER_FILES: _order_files, SIMULATED_ERP: _simulated_erp}
+CONNECTORS[LIVE_ERP] = Deferred("andon.connectors.erp.connector").ErpConnector
 CONNECTORS |= {"mail": _post_office} | {name: _bridged(name) for name in ("sales_mail", "slack", "hubspot")}
 
 CONNECTORS |= {
@@ -108,9 +109,15 @@ OPERATIONS: tuple[AnyOperation[Context], ...] = (
 
 _bridge = Deferred("andon.connectors.bridge_checks")
 _MAIL_CHECKS = (Check("mail", _bridge.sending), Check("mailbox", _bridge.reading), Check("composio", _bridge.composio))
+_ERP_CHECK = Check("erp", Deferred("andon.connectors.erp.checks").connection)
+
+_SCOUT_CHECKS = (
+    Check("scout search", Deferred("andon.connectors.market_memory").check),
+    Check("scout notices", Deferred("andon.connectors.toasts").check),
+)
 
 # What `andon doctor` runs. A connector's checks go here too.
-CHECKS = (*LEDGER_CHECKS, *_MAIL_CHECKS, *(each for desk in DESKS for each in desk.checks))
+CHECKS = (*LEDGER_CHECKS, _ERP_CHECK, *_MAIL_CHECKS, *(each for desk in DESKS for each in desk.checks), *_SCOUT_CHECKS)
 
 # The summary of each first word that several commands share.
 GROUPS = {desk.name: desk.summary for desk in DESKS} | {

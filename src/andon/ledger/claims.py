@@ -4,11 +4,15 @@ from datetime import timedelta
 
 from andon.base.errors import ForbiddenError
 from andon.base.messages import Message
-from andon.ledger import actions, lifecycle, proposal_rows
+from andon.base.settings import MAX_LEASE_SECONDS
+from andon.ledger import actions, lifecycle, proposal_rows, workspace
 from andon.ledger.connector import Answer, Done, Reach, Refused
-from andon.ledger.messages import LEASE_LAPSED, NOT_RESENT
+from andon.ledger.messages import LEASE_LAPSED, NO_TRACE, NOT_RESENT
 from andon.ledger.records import Action, ActionStatus, Proposal
 from andon.ledger.transaction import UNNAMED, Transaction
+
+# A lease that ends later than this was given by a clock that has since been set back.
+_FURTHEST_LEASE = timedelta(seconds=2 * MAX_LEASE_SECONDS)
 
 
 def claim(tx: Transaction, proposal: Proposal, seen: Action, *, first_of_run: bool) -> Action | None:
@@ -19,6 +23,9 @@ def claim(tx: Transaction, proposal: Proposal, seen: Action, *, first_of_run: bo
     proposal, action = proposal_rows.refresh(tx, proposal), actions.refresh(tx, proposal, seen)
     if (action.status, action.attempts) != (seen.status, seen.attempts):
         return None
+    if action.status is ActionStatus.UNCERTAIN and workspace.predates_restore(tx.db, proposal.approved_at):
+        # An approval that came back with a backup may have been taken back since.
+        return leave_uncertain(tx, proposal, action, NO_TRACE(connector=action.effect.connector))
     _require_named_approver(tx, proposal, action)
     # Once part of a plan has gone out, that part would itself make the plan look stale.
     others = (
@@ -52,7 +59,7 @@ def record(tx: Transaction, proposal: Proposal, attempt: Action, answer: Answer)
     action = actions.refresh(tx, proposal, attempt)
     fenced_out = action.attempts != attempt.attempts
     if isinstance(answer, Done) and action.status is not ActionStatus.EXECUTED:
-        return settle(tx, proposal, action, ActionStatus.EXECUTED, done=answer)
+        return settle(tx, proposal, action, ActionStatus.EXECUTED, answer.note, done=answer)
     if isinstance(answer, Done) or fenced_out or action.status not in actions.IN_DOUBT:
         if fenced_out:
             details = {"attempt": attempt.attempts, "answer": type(answer).__name__.lower()}
@@ -67,7 +74,7 @@ def lapse(tx: Transaction, proposal: Proposal) -> list[Action]:
     """Gives its actions, after making uncertain any whose sender has not reported back within the lease."""
     return [
         leave_uncertain(tx, proposal, action, LEASE_LAPSED())
-        if action.lease_until and action.lease_until <= tx.now
+        if action.lease_until and not tx.now < action.lease_until <= tx.now + _FURTHEST_LEASE
         else action
         for action in actions.of(tx, proposal)
     ]

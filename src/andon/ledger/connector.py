@@ -18,6 +18,7 @@ class Reach(StrEnum):
 class Done:
     reference: str | None = None
     result: Json = field(default_factory=dict)
+    note: Message | None = None  # what a person should know of it
 
 
 @dataclass(frozen=True, slots=True)

@@ -22,6 +22,7 @@ from andon.desks.supply.plant.building import build_plant
 from andon.desks.supply.plant.stored_form import dump_table, load_tables
 from andon.desks.supply.plant.tables import PlantTables
 from andon.desks.supply.stored.choices import DEFAULT_SEQUENCING, Sequencing
+from andon.desks.supply.stored.document_files import order_lines
 from andon.desks.supply.stored.documents import (
     Acknowledgement,
     Document,
@@ -33,8 +34,9 @@ from andon.desks.supply.stored.documents import (
 )
 from andon.desks.supply.stored.estimates import Cutoff, with_estimates
 from andon.desks.supply.stored.messages import KEY_TAKEN, NOT_ON_OFFER
+from andon.desks.supply.stored.read_back import HeldLine, HeldOrder, OrderState
 from andon.ledger.connector import Answer, Done, Reach, Refused
-from andon.ledger.records import Action
+from andon.ledger.records import Action, Json
 from andon.simulators import shop_floor
 from andon.simulators.bookings import Booking
 
@@ -82,6 +84,15 @@ class SimulatedErp:
                 state.sequencing = sequencing
             state.clock += seconds
             self._save(db, state, tables)
+
+    def read_plant(self, stored: PlantTables) -> PlantTables:
+        with self._transaction() as db:
+            return self._tables_now(db, self._state(db))
+
+    def orders_under(self, key: str) -> list[HeldOrder]:
+        query = "SELECT content, answer FROM documents WHERE sandbox = ? AND key = ? AND type = 'purchase_order'"
+        with self._transaction() as db:
+            return [_held(*map(json.loads, row)) for row in db.execute(query, [self._sandbox, key])]
 
     def export(self) -> tuple[PlantTables, float]:
         with self._transaction() as db:
@@ -177,6 +188,15 @@ def _acknowledge(state: _State, tables: PlantTables, order: PurchaseOrder, po: s
             line["missed_cutoff"] = MissedCutoff(cutoff=cutoff["cutoff"], delay_hours=cutoff["delay_hours"])
         acknowledged.append(line)
     return acknowledged
+
+
+def _held(order: PurchaseOrder, answer: Json) -> HeldOrder:
+    lines = [
+        HeldLine(each.item, float(each.quantity), each.uom, line["quantity"], float(each.unit_price), each.arrives)
+        for each, line in zip(order_lines("", order), order["lines"], strict=True)
+    ]
+    number, currency = answer["reference"], order["lines"][0]["currency"]
+    return HeldOrder(number, number, OrderState.CONFIRMED, order["supplier"], currency, lines)
 
 
 def _with_order(

@@ -6,22 +6,50 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from andon.desks.supply.operations import cases, checking, handing_over, layouts, planning, stored, tables
+from andon.base.deferred import Deferred
+from andon.desks.supply.operations import (
+    cases,
+    checking,
+    erp,
+    handing_over,
+    layouts,
+    learning,
+    planning,
+    setbacks,
+    stored,
+    tables,
+)
+from andon.desks.supply.stored.erp import OWN_TABLES
 from andon.ledger.desk import Desk, Job
 
 if TYPE_CHECKING:
+    from andon.desks.supply.chain import jobs as _chain
     from andon.ledger.context import Context
     from andon.ledger.kind import Kind
     from andon.ledger.pages import Pages
     from andon.ledger.transaction import Transaction
+else:
+    _chain = Deferred("andon.desks.supply.chain.jobs")
 
-_MODULES = (planning, tables, layouts, stored, cases, handing_over, checking)  # in the order of `--help`
+_MODULES = (
+    planning,
+    tables,
+    layouts,
+    stored,
+    erp,
+    setbacks,
+    cases,
+    handing_over,
+    learning,
+    checking,
+)  # in the order of `--help`
 
 
 def _kinds() -> Sequence[Kind]:
     from andon.desks.supply.cases.kinds import KINDS
+    from andon.desks.supply.delays.kinds import KINDS as OF_NOTICES
 
-    return KINDS
+    return *KINDS, *OF_NOTICES
 
 
 def _follow_up(context: Context) -> None:
@@ -36,6 +64,19 @@ def _replan(context: Context) -> None:
     from andon.desks.supply.cases.opening import replan_stale_cases
 
     replan_stale_cases(context)
+
+
+def _sync(context: Context) -> None:
+    if "erp" in context.settings.sections:
+        from andon.desks.supply.cases.syncing import sync_if_wanted
+
+        sync_if_wanted(context)
+
+
+def _learn(context: Context) -> None:
+    from andon.desks.supply.hindsight.proposing import learn_from_real_plant
+
+    learn_from_real_plant(context)
 
 
 def _pages() -> Pages:
@@ -55,13 +96,22 @@ DESK = Desk(
     summary="Find the orders that will be late, and save them.",
     operations=tuple(each for module in _MODULES for each in module.OPERATIONS),
     kinds=_kinds,
-    jobs=lambda: (Job("follow_up", 15 * 60, _follow_up), Job("replan", 60, _replan)),
-    messages=tuple(
-        f"andon.desks.supply.{part}.messages" for part in ("cases", "stored", "planning", "recovery", "review")
+    jobs=lambda: (
+        Job("sync", 60 * 60, _sync),
+        Job("follow_up", 15 * 60, _follow_up),
+        Job("replan", 60, _replan),
+        Job("read_mail", 5 * 60, _chain.read_mail),
+        Job("chain", 60, _chain.follow_setbacks),
+        Job("learn", 6 * 60 * 60, _learn),
     ),
+    messages=tuple(
+        f"andon.desks.supply.{part}.messages"
+        for part in ("cases", "stored", "planning", "recovery", "learning", "review", "chain", "delays")
+    ),
+    reactions={"machine_down": _chain.review_setbacks},
     erase=_erase,
     # The orders in the outbox stay out, since whatever collects them would collect them again.
-    files=("layouts", "outbox/.written", "simulated-erp.db"),
+    files=("layouts", OWN_TABLES, "outbox/.written", "simulated-erp.db"),
     skill=Path(__file__).parent / "skill" / "SKILL.md",
     pages=_pages,
     walkthrough=cases.demo,

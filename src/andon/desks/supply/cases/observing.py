@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 from typing import cast
 
@@ -28,6 +29,10 @@ class _DryRunError(Exception):
 
 def import_plant(context: Context, path: Path, *, skip_faulty: bool, drop_others: bool, dry_run: bool) -> Imported:
     stored, closed = store_files(context, path, skip_faulty=skip_faulty, drop_others=drop_others, dry_run=dry_run)
+    return reported(context, stored, closed, dry_run=dry_run)
+
+
+def reported(context: Context, stored: Stored, closed: list[str], *, dry_run: bool) -> Imported:
     context.caller.progress("Following the approved plan", 0, None)
     found = follow_up.FollowUp() if dry_run else follow_up.follow_up(context, REAL)
     return Imported(
@@ -46,14 +51,34 @@ def import_plant(context: Context, path: Path, *, skip_faulty: bool, drop_others
 def store_files(
     context: Context, path: Path, *, skip_faulty: bool, drop_others: bool = False, dry_run: bool = False
 ) -> tuple[Stored, list[str]]:
-    """Also gives the cases that these tables close."""
+    earlier, now = kept_tables(context, drop_others=drop_others)
+    new = read_tables(path, now=now, data_dir=context.data_dir, stored=earlier, progress=context.caller.progress)
+    return store(context, new, skip_faulty=skip_faulty, drop_others=drop_others, dry_run=dry_run)
+
+
+def kept_tables(context: Context, *, drop_others: bool) -> tuple[PlantTables | None, float]:
+    """What newer tables join, and the plant's time."""
     with context.read() as tx:
         site = None if drop_others else sites.find(tx, REAL)
         earlier = replace(load_tables(current.contents(tx, REAL)), order_form=site.order_form) if site else None
-        now = site.time(tx.now) if site else tx.now.timestamp()
-    new = read_tables(path, now=now, data_dir=context.data_dir, stored=earlier, progress=context.caller.progress)
+        return earlier, site.time(tx.now) if site else tx.now.timestamp()
+
+
+def store(
+    context: Context,
+    new: PlantTables,
+    *,
+    skip_faulty: bool,
+    drop_others: bool,
+    dry_run: bool,
+    read_at: datetime | None = None,
+) -> tuple[Stored, list[str]]:
+    """Also gives the cases that these tables close."""
     context.caller.progress("Storing the tables", 0, None)
     with suppress(_DryRunError), context.write() as tx:
+        # Tables that were read later may show an order of ours that these lack, which would then look received.
+        if read_at and (site := sites.find(tx, REAL)) and read_at < site.imported_at <= tx.now:
+            raise ConflictError("Other tables were imported while the ERP was being read. Sync again.")
         stored = store_tables(tx, REAL, new, skip_faulty=skip_faulty, drop_others=drop_others)
         watched = evaluation.watch(tx, REAL, stored.now.tables) if stored.changed else []
         under_way = {case.id for case in watched if case.state is not State.CLOSED}

@@ -10,6 +10,7 @@ from andon.desks.supply.cases.records import Case
 from andon.desks.supply.cases.results import CaseAction, CaseList, CaseReport, CaseSummary, Hold, Playbook, Waiting
 from andon.desks.supply.review import tasks
 from andon.desks.supply.stored import sites
+from andon.desks.supply.stored.erp import ORDER_FILES
 from andon.desks.supply.stored.sites import DESK, Site
 from andon.ledger import actions, policy, proposals, reservations
 from andon.ledger.context import Context
@@ -58,6 +59,7 @@ def playbook(context: Context, *, simulated: bool) -> Playbook:
             simulated=simulated,
             cutoffs=history[-1].values.get("cutoffs", []),
             lead_times=history[-1].values.get("lead_times", []),
+            slips=history[-1].values.get("slips", []),
             evidence=evidence,
             real_policy_version=policy.current(tx, DESK, simulated=False).version,
             simulated_policy_version=policy.current(tx, DESK, simulated=True).version,
@@ -82,7 +84,15 @@ def _summary(tx: Transaction, case: Case, about: Sequence[Proposal]) -> CaseSumm
         selected=case.selected,
         options=options.of_case(tx, case),
         actions=[
-            CaseAction(each.id, each.status.value, proposal.kind, each.effect.title, each.reference, each.note)
+            CaseAction(
+                each.id,
+                each.status.value,
+                proposal.kind,
+                each.effect.title,
+                each.reference,
+                each.note,
+                each.effect.connector == ORDER_FILES,
+            )
             for proposal in about
             # A plan that was dropped with nothing sent is history, which `andon audit` has.
             if proposal.status not in (Status.STALE, Status.REJECTED, Status.SUPERSEDED)

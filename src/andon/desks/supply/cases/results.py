@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import Enum, StrEnum, auto
+from typing import Any
 
 from andon.base.messages import Message
 from andon.desks.supply.plant.report import ReadingReport
@@ -80,6 +81,7 @@ class CaseAction:
     title: Message
     reference: str | None  # the ERP's number for it, or its file
     note: Message | None
+    is_file: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -178,6 +180,7 @@ class Playbook:
     simulated: bool
     cutoffs: Sequence[dict[str, str | float]]
     lead_times: Sequence[dict[str, str | float]]
+    slips: Sequence[dict[str, Any]]
     evidence: Sequence[Message]
     real_policy_version: int
     simulated_policy_version: int

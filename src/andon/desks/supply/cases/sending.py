@@ -9,7 +9,7 @@ from andon.base.money import Money
 from andon.desks.supply.cases import paperwork
 from andon.desks.supply.stored import placed_rows, sites
 from andon.desks.supply.stored.documents import Acknowledgement, Document, instant
-from andon.desks.supply.stored.erp import ORDER_FILES, SIMULATED_ERP
+from andon.desks.supply.stored.erp import LIVE_ERP, ORDER_FILES, SIMULATED_ERP
 from andon.desks.supply.stored.importing import match_placed
 from andon.desks.supply.stored.placed import Placed
 from andon.desks.supply.stored.sites import DESK
@@ -22,10 +22,15 @@ PLAN, RELEASE, CHASE = "supply_plan", "release_purchases", "chase_supplier"
 
 
 def effects(context: Context, sandbox: str, documents: Sequence[Document]) -> list[Effect]:
-    name = ORDER_FILES if sandbox == REAL else SIMULATED_ERP
-    destination = context.connector(name, sandbox).destination
+    """Pull-ins and reminders are requests to a supplier, and no facts for a real ERP to hold. They stay files."""
+    usual = ORDER_FILES if sandbox == REAL else SIMULATED_ERP
+    ways = dict.fromkeys(("purchase_order", "pull_in", "chase"), (usual, context.connector(usual, sandbox).destination))
+    if sandbox == REAL and (erp := context.connector(LIVE_ERP).destination):
+        ways["purchase_order"] = LIVE_ERP, erp
     return [
-        Effect(connector=name, destination=destination, title=paperwork.title(each), payload=each) for each in documents
+        Effect(connector=name, destination=destination, title=paperwork.title(each), payload=each)
+        for each in documents
+        for name, destination in [ways[each["type"]]]
     ]
 
 

@@ -9,13 +9,18 @@ from andon.base.languages import Words, _, _n
 from andon.desks.supply.cases import corrections, messages, options, records, sending
 from andon.desks.supply.cases.records import ENDED, Case
 from andon.desks.supply.cases.results import WALKTHROUGH, State
+from andon.desks.supply.learning.wording import slip_sentences
+from andon.desks.supply.delays.kinds import CHANGE_DATE, READ_NOTICE
+from andon.desks.supply.pages import setbacks
 from andon.desks.supply.pages.option_names import option_name
 from andon.desks.supply.pages.places import plant_name
 from andon.desks.supply.pages.wording import describe
 from andon.desks.supply.reports import OptionReport
 from andon.desks.supply.stored import placed_rows, schema, sites
 from andon.desks.supply.stored.documents import Document
-from andon.ledger import proposals, signals
+from andon.desks.supply.stored.erp import LIVE_ERP
+from andon.desks.supply.stored.messages import DIFFERS
+from andon.ledger import actions, proposals, signals
 from andon.ledger.context import Context
 from andon.ledger.pages import Card, EffectDetails, Field, Link, Notice
 from andon.ledger.records import REAL, Policy, Proposal, Risk, Status
@@ -42,6 +47,8 @@ def notices(context: Context) -> list[Notice]:
 
 
 def card(context: Context, proposal: Proposal) -> Card | None:
+    if proposal.kind in (CHANGE_DATE, READ_NOTICE):
+        return setbacks.card(proposal)
     if not proposal.subject:
         return None
     effects = [_details(proposal, position) for position in range(len(proposal.effects))]
@@ -83,7 +90,8 @@ def policy(version: Policy) -> Sequence[Words]:
         )
         for each in version.values.get("lead_times", ())
     ]
-    return [*cutoffs, *lead_times] or [_("Lead times and cutoffs are as your tables state them.")]
+    slips = [sentence for each in version.values.get("slips", ()) for sentence in slip_sentences(each)]
+    return [*slips, *cutoffs, *lead_times] or [_("Lead times and cutoffs are as your tables state them.")]
 
 
 def _details(proposal: Proposal, position: int) -> EffectDetails:
@@ -91,6 +99,8 @@ def _details(proposal: Proposal, position: int) -> EffectDetails:
     details = describe(cast(Document, effect.payload))
     if proposal.sandbox:
         return replace(details, destination=_("The simulated ERP"))
+    if effect.connector == LIVE_ERP:
+        return replace(details, destination=effect.destination)
     folder = _("A file in the folder {folder}", folder=effect.destination)
     return replace(details, destination=folder, file=f"/supply/order-files/{proposal.action_id(position)}")
 
@@ -158,6 +168,7 @@ def _of_plant(tx: Transaction, site: sites.Site) -> Iterator[Notice]:
             link=Link("/supply/purchases", _("Settle the doubt")),
             risk=Risk.MEDIUM,
         )
+    yield from _differences(tx)
     latest = records.latest(tx, REAL)
     if latest and latest.state is State.CLOSED and (lessons := corrections.lessons(tx, latest.id)):
         link = Link(f"/supply/cases/{latest.id}?tab=outcome", _("See the outcome"))
@@ -165,6 +176,18 @@ def _of_plant(tx: Transaction, site: sites.Site) -> Iterator[Notice]:
     if not records.active(tx, REAL):
         text, link = _("See which orders are at risk, and what to buy."), Link("/supply/orders", _("See the orders"))
         yield Notice(title=_("Your plant has no open case"), text=text, link=link)
+
+
+def _differences(tx: Transaction) -> Iterator[Notice]:
+    """Orders that the ERP holds otherwise than they were approved, until their goods have come."""
+    now = sites.get(tx, REAL).time(tx.now)
+    cases = {each.key: each.case_id for each in placed_rows.on_their_way(tx, REAL, now)}
+    for id in dict.fromkeys(key.rpartition("-")[0] for key in cases):
+        for action in actions.of(tx, proposals.get(tx, id)):
+            if action.id in cases and action.note and action.note.id == DIFFERS.id:
+                link = Link(f"/supply/cases/{cases[action.id]}?tab=activity", _("Open the case"))
+                title = _("An order differs from what was approved")
+                yield Notice(title=title, text=action.note, link=link, risk=Risk.HIGH)
 
 
 def _of_no_plant(tx: Transaction) -> Iterator[Notice]:

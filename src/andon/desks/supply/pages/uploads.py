@@ -10,8 +10,9 @@ from andon.base.errors import AndonError, Fault, InputError, NotFoundError
 from andon.base.languages import _, _n
 from andon.base.listing import Paged
 from andon.base.recent import Recent
+from andon.desks.supply.cases import syncing
 from andon.desks.supply.cases.results import Imported
-from andon.desks.supply.operations import layouts, stored, tables
+from andon.desks.supply.operations import erp, layouts, stored, tables
 from andon.desks.supply.operations.views import describe
 from andon.desks.supply.pages.case_steps import renew_plan
 from andon.desks.supply.pages.scenes import scene_of
@@ -55,6 +56,7 @@ def data_page(context: Context, visit: Visit) -> Show:
         "supply/data.html",
         site=site,
         scene=scene,
+        erp=syncing.live_erp(context).title,
         faults=faults,
         mapped=describe(read_remembered(context.data_dir)).mapped,
     )
@@ -125,16 +127,30 @@ def store(context: Context, visit: Visit) -> Work:
         done = visit.run(stored.import_plant, context, plant=upload.path, replace_all=upload.replace_all, dry_run=False)
         _UPLOADS.forget(visit.path["upload"])
         upload.folder.cleanup()
-        context.caller.progress("Planning", 0, None)
-        if done.changed:
-            renew_plan(context)
-        scene_of(context, REAL)
-        if count := len(done.newly_late):
-            worse = _n("{count} more order will now be late.", "{count} more orders will now be late.", count=count)
-            context.caller.warn(visit.language.say(worse))
+        _take_in(context, visit, done)
         return Go("/supply/orders", _("Your tables are imported."))
 
     return Work(_("Importing your tables"), run)
+
+
+def sync(context: Context, visit: Visit) -> Work:
+    def run(context: Context) -> Go:
+        done = visit.run(erp.sync, context)
+        _take_in(context, visit, done)
+        news = _("The plant is up to date with the ERP.") if done.changed else _("Nothing has changed in the ERP.")
+        return Go("/supply/data" if done.reading.skipped else "/supply/orders", news)
+
+    return Work(_("Reading the ERP"), run)
+
+
+def _take_in(context: Context, visit: Visit, done: Imported) -> None:
+    context.caller.progress("Planning", 0, None)
+    if done.changed:
+        renew_plan(context)
+    scene_of(context, REAL)
+    if count := len(done.newly_late):
+        worse = _n("{count} more order will now be late.", "{count} more orders will now be late.", count=count)
+        context.caller.warn(visit.language.say(worse))
 
 
 def _reviewing(key: str, upload: _Upload) -> Work:

@@ -28,7 +28,7 @@ def write_document(action: Action, path: Path) -> None:
 
 def _rows(key: str, document: Document) -> list[list[str]]:
     if document["type"] == "purchase_order":
-        return order_rows(document["form"], _order_lines(key, document))
+        return order_rows(document["form"], order_lines(key, document))
     start = [key, document["supplier"]]
     if document["type"] == "pull_in":
         line = [document["po"], document["item"], _plain(document["quantity"]), document["expected"]]
@@ -49,7 +49,7 @@ def _plain(quantity: float) -> str:
     return spell(quantity).replace(",", "")
 
 
-def _order_lines(key: str, order: PurchaseOrder) -> list[OrderLine]:
+def order_lines(key: str, order: PurchaseOrder) -> list[OrderLine]:
     return [
         OrderLine(
             reference=key,

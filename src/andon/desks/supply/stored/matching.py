@@ -72,9 +72,13 @@ def match(placed: Sequence[Placed], export: Export) -> None:
                 each.standing = Standing.IN_ERP
 
 
+def keys_in(reference: str) -> list[str]:
+    """An ERP that merges orders joins their references with commas."""
+    return _WORD.findall(reference.lower())
+
+
 def _names(line: ErpLine) -> set[str]:
-    # An ERP that merges orders joins their references with commas.
-    return {line.po.lower(), *_WORD.findall(line.reference.lower())}
+    return {line.po.lower(), *keys_in(line.reference)}
 
 
 def _still_shows_old_date(pull_in: Placed, line: ErpLine) -> bool:

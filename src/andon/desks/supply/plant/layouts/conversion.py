@@ -29,8 +29,9 @@ _EXPECTED = ("orders", "items", "bom", "stock", "offers", "purchase_orders")
 
 
 class Conversion:
-    def __init__(self, matches: Sequence[Match], stored: PlantTables) -> None:
-        self._matches, self._stored = matches, stored
+    def __init__(self, matches: Sequence[Match], stored: PlantTables, timezone: str | None = None) -> None:
+        """`timezone` is what a live ERP says of itself."""
+        self._matches, self._stored, self._timezone = matches, stored, timezone
         self._data = [match for match in matches if match.export_list.record.kind != "field_list"]
         self._layout = Counter(match.layout for match in self._data or matches).most_common(1)[0][0]
         self._records = [Records(match) for match in self._data if not match.lacking]
@@ -41,7 +42,7 @@ class Conversion:
         """The time zone as a default setting, since it must be known before any time is read."""
         named = [part.cells["timezone"] for part in self._parts if "timezone" in part.cells.columns]
         with suppress(ZoneInfoNotFoundError, ValueError, OSError):
-            if named and (zone := only(pl.concat(named))):
+            if zone := self._timezone or (named and only(pl.concat(named))):
                 return {"timezone": ZoneInfo(zone).key}
         return {name: value for name, value in self._stored.settings.stated.items() if name == "timezone"}
 

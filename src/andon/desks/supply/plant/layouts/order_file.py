@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 from string import Template
 from typing import TypedDict
@@ -67,7 +67,7 @@ def order_rows(form: OrderForm | None, lines: Sequence[OrderLine]) -> list[list[
         orders.setdefault((line.reference, line.supplier, line.currency), []).append(line)
     rows = []
     for (_, _, currency), order in orders.items():
-        shared = form["values"] | {"rate": form["rates"].get(currency, ""), "fee_note": _fee_note(order)}
+        shared = form["values"] | {"rate": form["rates"].get(currency, ""), "fee_note": fee_note(order)}
         for position, line in enumerate(order):
             values = dict.fromkeys(PLACEHOLDERS, "") | shared | _values(line)
             heading = [""] * len(form["order"]) if position else _cells(form["order"], values)
@@ -82,9 +82,12 @@ def _cells(columns: Sequence[Sequence[str]], values: Mapping[str, str]) -> list[
     return [Template(template).safe_substitute(values) for _, template in columns]
 
 
+def arrival_day(line: OrderLine) -> date:
+    """A bare date is read as the end of that day, so midnight belongs to the day that it ends."""
+    return max(line.ordered, line.arrives - timedelta(seconds=1)).date()
+
+
 def _values(line: OrderLine) -> dict[str, str]:
-    # A bare date is read as the end of that day, so midnight belongs to the day that it ends.
-    arrival_day = max(line.ordered, line.arrives - timedelta(seconds=1))
     return {
         "reference": line.reference,
         "supplier": line.supplier,
@@ -100,12 +103,12 @@ def _values(line: OrderLine) -> dict[str, str]:
         "ordered_date": f"{line.ordered:%Y-%m-%d}",
         "ordered_time": f"{line.ordered:%Y-%m-%d %H:%M:%S}",
         "arrives": line.arrives.isoformat(timespec="seconds"),
-        "arrival_date": f"{arrival_day:%Y-%m-%d}",
+        "arrival_date": str(arrival_day(line)),
         "arrival_time": f"{line.arrives:%Y-%m-%d %H:%M:%S}",
     }
 
 
-def _fee_note(order: Sequence[OrderLine]) -> str:
+def fee_note(order: Sequence[OrderLine]) -> str:
     fee = sum((line.expedite_fee for line in order), Decimal(0))
     return f"Expedited delivery, for a fee of {order[0].currency} {_plain(fee)}." if fee else ""
 

@@ -88,7 +88,7 @@ def recognise(
     after_exports: bool,
 ) -> list[Match]:
     """An ERP's list must know more of a sheet's headers than the table of ours that it is named for."""
-    recognisers = [_Recogniser(layout, remembered) for layout in layouts]
+    recognisers = [Recogniser(layout, remembered) for layout in layouts]
     readings = {
         sheet: [match for each in recognisers for match in each.matches(_with_one_header(sheet))] for sheet in sheets
     }
@@ -117,7 +117,7 @@ def _tells(match: Match, fit: "Fit", own_tables: Set[str]) -> bool:
     return not match.lacking and known > (2 if {"suppliers", *own_tables}.isdisjoint(match.export_list.kinds) else 4)
 
 
-class _Recogniser:
+class Recogniser:
     def __init__(self, layout: Layout, remembered: Remembered) -> None:
         self._layout = layout
         self._english: dict[str, set[str]] = {}
@@ -137,16 +137,20 @@ class _Recogniser:
     def matches(self, sheet: Sheet) -> Iterator[Match]:
         """Every plausible reading, with the header in any of the first rows."""
         for index, row in enumerate(sheet.top):
-            claims: dict[ExportList, list[Claim]] = {}
-            for position, text in enumerate(row):
-                if text and len(text) < _LONGEST_HEADER:
-                    for export_list, claim in self._claims(text):
-                        claims.setdefault(export_list, []).append(replace(claim, position=position))
+            claims = self.claims(row)
             for export_list in self._layout.lists:
                 if export_list in claims:
-                    match = Match(sheet, self._layout, export_list, index, _settled(claims[export_list]))
+                    match = Match(sheet, self._layout, export_list, index, claims[export_list])
                     if match.plausible:
                         yield match
+
+    def claims(self, header: Sequence[str | None]) -> dict[ExportList, list[Claim]]:
+        claims: dict[ExportList, list[Claim]] = {}
+        for position, text in enumerate(header):
+            if text and len(text) < _LONGEST_HEADER:
+                for export_list, claim in self._claims(text):
+                    claims.setdefault(export_list, []).append(replace(claim, position=position))
+        return {export_list: _settled(found) for export_list, found in claims.items()}
 
     def _learn(self, export_list: ExportList, number: int, section: Section) -> None:
         for field, labels in section.columns.items():

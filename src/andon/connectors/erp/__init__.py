@@ -1,0 +1,1 @@
+"""Tryton, ERPNext and Odoo, over their HTTP APIs."""

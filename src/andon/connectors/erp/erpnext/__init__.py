@@ -1,0 +1,1 @@
+"""ERPNext, over Frappe's REST API."""
