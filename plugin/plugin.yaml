@@ -7,6 +7,8 @@ requires_hermes: ">=0.19.0"
 python_runtime: external
 provides_hooks:
   - pre_gateway_dispatch
+  - on_session_start
+  - post_llm_call
 provides_tools:
   - ops_check_plant
   - ops_what_if
@@ -22,6 +24,9 @@ provides_tools:
   - ops_advance_demo
   - ops_evaluate
   - ops_activate_correction
+  - ops_supplier_scorecard
+  - ops_track_record
+  - ops_report_delay
   - optimize_analyze_fleet
   - measure_operational_performance
   - explain_performance_loss

@@ -36,6 +36,7 @@ class Tool(NamedTuple):
     whole: tuple[str, ...] = ()  # lists that are cut last
     bodies: tuple[str, ...] = ()  # texts that the caller asked for, and that are never cut
     sends: bool = False  # it can have an effect outside Andon that cannot be undone
+    toolset: str | None = None  # where it is not its desk's
     repeatable: bool = True  # a second call with the same arguments changes nothing more
 
 

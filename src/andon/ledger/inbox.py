@@ -8,7 +8,18 @@ from sqlalchemy import ColumnElement, Row, func, or_, select
 
 from andon.base.errors import NotFoundError
 from andon.base.messages import Message
-from andon.ledger import actions, audit, lifecycle, outcomes, people, policy, proposal_rows, reservations, signals
+from andon.ledger import (
+    actions,
+    audit,
+    lifecycle,
+    outcomes,
+    people,
+    policy,
+    proposal_rows,
+    reservations,
+    signals,
+    stories,
+)
 from andon.ledger.context import Context
 from andon.ledger.records import REAL, Effect, Json, Policy, Proposal, Status
 from andon.ledger.results import Handled, Inbox, Items, Listed, PolicyVersion, Shown, Step, Trail
@@ -34,7 +45,9 @@ def page(tx: Transaction, status: str, *, desk: str | None = None, limit: int = 
     chosen = select(proposals.c.seq).where(*_matching(tx, status, desk)).order_by(*order).limit(limit).offset(offset)
     rows = tx.db.execute(select(proposals).where(proposals.c.seq.in_(chosen)).order_by(*order))
     items = [Listed(**_heading(tx, row)) for row in rows]
-    return Inbox(status, count(status), offset, items, {str(each): count(each) for each in _UNFINISHED})
+    told = stories.waiting(tx) if status == Status.PENDING and not offset else []
+    told = [each for each in told if desk is None or any(step.desk == desk for step in each.steps)]
+    return Inbox(status, count(status), offset, items, {str(each): count(each) for each in _UNFINISHED}, told)
 
 
 def handled(context: Context, chosen: Sequence[Proposal]) -> Items[Handled]:
@@ -55,6 +68,7 @@ def show(tx: Transaction, proposal: Proposal, *, brief: bool = False) -> Shown:
         forecast=_shown(proposal.forecast),
         evidence=proposal.evidence,
         causes=[signal.title for signal in signals.chain(tx, proposal.signal_id)],
+        story=stories.around(tx, proposal),
         first_approved_by=proposal.first_approved_by and people.name_of(tx, proposal.first_approved_by),
         approved_by=proposal.approved_by and people.name_of(tx, proposal.approved_by),
         approved_at=proposal.approved_at,

@@ -10,6 +10,7 @@ CAUSE_GONE = Phrase("ledger.cause_gone", "What called for it has been resolved."
 DESTINATION_CHANGED = Phrase(
     "ledger.destination_changed", "It was made for {proposed}, but {connector} now sends to {current}."
 )
+MORE_STEPS = Phrase("ledger.more_steps", "{count} more like it")
 POLICY_MOVED = Phrase("ledger.policy_moved", "It corrects policy {proposed}, but the policy is now version {current}.")
 LEASE_LAPSED = Phrase("ledger.lease_lapsed", "The process that was sending it did not report back.")
 NO_ANSWER = Phrase("ledger.no_answer", "{connector} gave no clear answer ({error}).")

@@ -70,6 +70,27 @@ class Asked(NamedTuple):
     enrolled: bool  # the person must say who they are
 
 
+@dataclass(frozen=True, slots=True)
+class StoryStep:
+    id: str | None  # None where it stands for steps that are left out
+    desk: str
+    kind: str
+    title: Message
+    status: str  # a signal is open or resolved
+    depth: int  # it follows from the nearest step before it that is less deep
+    is_proposal: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Story:
+    id: str  # of the signal that began it
+    title: Message
+    simulated: bool
+    began_at: datetime
+    waiting: int  # proposals that are not yet decided or carried out
+    steps: Sequence[StoryStep]
+
+
 @dataclass(frozen=True)
 class Inbox:
     status: str
@@ -77,6 +98,7 @@ class Inbox:
     offset: int
     items: Sequence[Listed]
     waiting: Mapping[str, int]  # how many are snoozed, or decided but not finished
+    stories: Sequence[Story] = ()  # those that need a person, on the first page of what is pending
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,6 +120,7 @@ class Shown(Handled):
     forecast: Mapping[str, Any]
     evidence: Sequence[Message]
     causes: Sequence[Message]  # its signal, then what caused that
+    story: Story | None  # the chain of cause and effect that it is part of
     first_approved_by: str | None  # where it takes two
     approved_by: str | None
     approved_at: datetime | None

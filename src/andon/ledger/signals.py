@@ -14,9 +14,10 @@ from andon.ledger.records import Sighting, Signal, Status
 from andon.ledger.schema import proposals, signals
 from andon.ledger.transaction import Transaction
 from andon.store.database import batches, encode_json
+from andon.store.prepared import Prepared
 
 _SIGHTING_FIELDS = [field.name for field in fields(Sighting)]
-_UPDATE = update(signals).where(signals.c.id == bindparam("target"))
+_INSERT, _UPDATE = Prepared(insert(signals)), Prepared(update(signals).where(signals.c.id == bindparam("target")))
 
 
 class Seen(NamedTuple):
@@ -45,9 +46,8 @@ def raise_signals(tx: Transaction, sightings: Sequence[Sighting]) -> list[Seen]:
             updates.append(_row(signal) | {"target": signal.id})
         if old is None or old.resolved_at:
             raised[key] = True
-    for statement, rows in ((insert(signals), inserts), (_UPDATE, updates)):
-        if rows:
-            tx.db.execute(statement, rows)
+    _INSERT.write(tx.db, inserts)
+    _UPDATE.write(tx.db, updates)
     for key in raised:
         _announce(tx, "signal.raised", current[key])
     return [Seen(current[key], raised.pop(key, False)) for key in map(_key, sightings)]
@@ -96,6 +96,13 @@ def open_signals(
     if sandbox is not None:
         query = query.where(signals.c.sandbox == sandbox)
     return _fetch(tx, query.order_by(signals.c.seq).limit(limit).offset(offset))
+
+
+def open_of_kind(tx: Transaction, kind: str) -> list[Signal]:
+    """Whichever desk raised them. For a desk that reacts to the kind."""
+    anyone = signals.c.desk.in_(list(tx.context.desks))  # which lets the index be used
+    query = select(signals).where(anyone, signals.c.resolved_at.is_(None), signals.c.kind == kind)
+    return _fetch(tx, query.order_by(signals.c.seq))
 
 
 def erase(tx: Transaction, subject: str) -> list[str]:

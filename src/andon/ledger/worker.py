@@ -2,12 +2,12 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 from functools import partial
 
-from sqlalchemy import insert, select, update
+from sqlalchemy import delete, insert, select, update
 
 from andon.base.errors import AndonError, system_error
 from andon.base.logs import code_of, log
@@ -21,6 +21,7 @@ from andon.ledger.transaction import Transaction
 POLL_SECONDS = 2
 _LISTEN_AGAIN_SECONDS = 30
 _STOP_SECONDS = 5
+_ROUNDS = 3  # of jobs that hasten one another
 
 
 def expire(context: Context) -> None:
@@ -44,14 +45,31 @@ def all_jobs(context: Context) -> dict[str, Job]:
 
 def run_jobs(context: Context, *, only_due: bool) -> list[JobRun]:
     """A job that fails is reported, and the others still run."""
-    runs = []
-    for name, job in all_jobs(context).items():
-        try:
-            if run_job(context, name, job, only_due=only_due):
-                runs.append(JobRun(name, None))
-        except Exception as error:
-            runs.append(JobRun(name, report(context, name, error)))
-    return runs
+    runs, waiting = {}, all_jobs(context)
+    for _ in range(_ROUNDS):
+        for name, job in waiting.items():
+            try:
+                if run_job(context, name, job, only_due=only_due):
+                    runs[name] = JobRun(name, None)
+            except Exception as error:
+                runs[name] = JobRun(name, report(context, name, error))
+        # A worker that keeps running gets to the hastened ones at its next poll.
+        waiting = {} if only_due else _hastened(context, [name for name, run in runs.items() if not run.error])
+    return list(runs.values())
+
+
+def hasten(tx: Transaction, name: str) -> None:
+    """Makes a job, named DESK.JOB, due as soon as this transaction commits. It is all that a reaction need do."""
+    tx.db.execute(delete(jobs).where(jobs.c.name == name))
+
+
+def _hastened(context: Context, among: Sequence[str]) -> dict[str, Job]:
+    recurring = {name: job for name, job in all_jobs(context).items() if job.interval_seconds > POLL_SECONDS}
+    if not (wanted := recurring.keys() & among):
+        return {}
+    with context.read() as tx:
+        wanted -= set(tx.db.scalars(select(jobs.c.name)))
+    return {name: job for name, job in recurring.items() if name in wanted}
 
 
 def run_job(context: Context, name: str, job: Job, *, only_due: bool) -> bool:

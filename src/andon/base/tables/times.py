@@ -33,7 +33,7 @@ _MONTH_NAMES = (
     "nov november novembre noviembre",
     "dec december dezember dez décembre déc diciembre dic dicembre",
 )
-_MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
+MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
 _PARTS = (
     r"^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
     r"(?<a>\d{1,4}|\p{L}{3,10})(?:st|nd|rd|th)?(?<mark>[-/., 年]{1,2})(?<b>\d{1,2}|\p{L}{3,10})(?:st|nd|rd|th)?"
@@ -120,7 +120,7 @@ def _any_spelling(texts: pl.Series) -> Dates:
         return parts[name].str.replace(",", ".", literal=True).cast(pl.Float64, strict=False).to_numpy()
 
     def named_month(name: str) -> Floats:
-        return parts[name].replace_strict(_MONTHS, default=None, return_dtype=pl.Float64).to_numpy()
+        return parts[name].replace_strict(MONTHS, default=None, return_dtype=pl.Float64).to_numpy()
 
     def has(name: str, value: str) -> Flags:
         return parts[name].str.starts_with(value).fill_null(False).to_numpy()

@@ -35,7 +35,7 @@ class Gmail(App):
         return _done(f"gmail:{id}") if id else Done()
 
     def look_up(self, action: Action) -> Answer | None:
-        from andon.connectors.mail.quoting import own_words
+        from andon.base.quoting import own_words
 
         mail, earliest = action.effect.payload, self.earliest(action)
         wanted = mail["subject"].split(), own_words(mail["subject"], mail["body"]).split()

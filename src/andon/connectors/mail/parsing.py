@@ -12,9 +12,9 @@ from email.policy import Compat32
 from email.utils import getaddresses, parsedate_to_datetime
 
 from andon.base.mail import Nature, Received
+from andon.base.quoting import own_words
 from andon.connectors.mail import keys
 from andon.connectors.mail.html_text import html_text
-from andon.connectors.mail.quoting import own_words
 
 LONGEST_BYTES = 262_144  # of a message. Its text comes first, so what is cut off is attachments.
 _LONGEST_TEXT, _LONGEST_HEADER, _LONGEST_CONTENT_HEADER = 50_000, 8_000, 600

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from andon.desks.sales.workflows import jobs
     from andon.ledger.kind import Kind
     from andon.ledger.pages import Pages
+    from andon.ledger.records import Signal
+    from andon.ledger.transaction import Transaction
 else:
     consent, jobs = Deferred("andon.desks.sales.leads.consent"), Deferred("andon.desks.sales.workflows.jobs")
 
@@ -30,7 +32,18 @@ def _kinds() -> Sequence[Kind]:
 def _jobs() -> Sequence[Job]:
     from andon.desks.sales.sending.fetching import new_mail
 
-    return Job("read_mail", 5 * 60, new_mail), Job("watch", 15 * 60, jobs.watch), Job("brief", 24 * 3600, jobs.brief)
+    return (
+        Job("read_mail", 5 * 60, new_mail),
+        Job("watch", 15 * 60, jobs.watch),
+        Job("late_orders", 60, jobs.tell_customers),
+        Job("brief", 24 * 3600, jobs.brief),
+    )
+
+
+def _order_late(tx: Transaction, signal: Signal) -> None:
+    from andon.ledger.worker import hasten
+
+    hasten(tx, "sales.late_orders")
 
 
 def _pages() -> Pages:
@@ -46,6 +59,7 @@ DESK = Desk(
     kinds=_kinds,
     jobs=_jobs,
     messages=tuple(f"andon.desks.sales.{part}messages" for part in ("", "sending.", "scoring.", "review.")),
+    reactions={"order_late": _order_late},
     erase=consent.erase,
     skill=Path(__file__).parent / "skill" / "SKILL.md",
     pages=_pages,

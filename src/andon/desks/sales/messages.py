@@ -83,3 +83,21 @@ DO_LOOK = Phrase(
     "sales.briefing.do_look", "See to the {desk} signals that have no proposal ({count}), starting with: {title}"
 )
 DO_INBOUND = Phrase("sales.briefing.do_inbound", "Run inbound_sales, to draft the follow-ups and reviews that are due")
+
+# Notices about late orders
+TELL = Phrase("sales.notice.tell", "Tell {customer} the new date of {order}")
+TELL_BY_HAND = Phrase("sales.notice.tell_by_hand", "Tell the customer yourself that {order} is late")
+CONTACT = Phrase(
+    "sales.notice.contact",
+    "{customer} has {count} contacts. {name} was chosen by status, then by who was last in touch.",
+    one="{name} is the contact at {customer}.",
+)
+RESTS_ON_PLAN = Phrase(
+    "sales.notice.rests_on_plan", "The date assumes that the proposed recovery plan is followed."
+)
+NO_CONTACT = Phrase("sales.notice.no_contact", "No contact is known at {customer}. Import a lead with that company")
+CONTACT_UNREACHABLE = Phrase(
+    "sales.notice.unreachable", "Each contact at {customer} has no address, has bounced or has opted out"
+)
+NO_CUSTOMER = Phrase("sales.notice.no_customer", "The order names no customer")
+NO_DATE_TO_GIVE = Phrase("sales.notice.no_date", "There is no new date to give the customer")

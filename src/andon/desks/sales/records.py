@@ -10,6 +10,7 @@ from andon.ledger.records import SAMPLE
 
 DESK = "sales"
 SAMPLE_SALES = f"{SAMPLE}-sales"  # the sandbox of the sample company's sales
+ORDER_LATE = "order_late"  # the kind of signal, another desk's, that calls for a notice to a customer
 SEGMENTS = ("top", "middle", "rest")
 CHAT, MAIL = "chat", "mail"
 CUSTOMER, BOT, STAFF, NOTICE = "customer", "bot", "staff", "notice"

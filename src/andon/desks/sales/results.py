@@ -7,6 +7,7 @@ from pathlib import Path
 
 from andon.base.errors import Fault
 from andon.base.messages import Message
+from andon.ledger.results import Story
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -156,6 +157,7 @@ class Briefing:
     summary: Message
     open_signals: int
     pending_approvals: int
+    stories: Sequence[Story]  # those that were unfinished then, as they stand now
     priorities: Sequence[Point]
     risks: Sequence[Point]
     pending: Sequence[Point]

@@ -11,6 +11,8 @@ from andon.ledger.records import REAL
 from andon.ledger.transaction import Transaction
 
 FOLLOW_UP, REPLY, OUTREACH = "follow_up", "reply", "outreach"
+LATE_ORDER = "late_order"
+OF_THE_ORDER = ("order", "items", "due", "new_date")  # in that template alone
 OF_THE_LEAD = ("greeting", "name", "first_name", "company")
 OF_THE_PROFILE = ("our_company", "products", "sender_name", "phone", "website", "closing", "signature")
 _LONGEST_SUBJECT, _LONGEST_BODY = 200, 5000
@@ -39,6 +41,13 @@ DEFAULTS = {
         "Would you be open to a short call, to see whether there is a fit? "
         "If a colleague looks after this, I would be grateful for their name." + _ENDING,
     ),
+    LATE_ORDER: Template(
+        LATE_ORDER,
+        "New shipping date for your order {order}",
+        "{greeting}\n\nI am sorry to tell you that your order {order}, which was due on {due}, is delayed. "
+        "We now expect to ship it on {new_date}.\n\nThis concerns:\n{items}\n\n"
+        "If that causes you difficulty, please reply, and we will look at what can be done." + _ENDING,
+    ),
 }
 
 
@@ -66,7 +75,7 @@ def change(
         old = read(tx, name, sandbox)
         given = {"subject": old.subject if subject is None else subject, "body": old.body if body is None else body}
         content = {} if reset else {part: re.sub(r"\r\n?", "\n", text).strip() for part, text in given.items()}
-        if faults := [fault for part, text in content.items() for fault in _faults(part, text)]:
+        if faults := [fault for part, text in content.items() for fault in _faults(name, part, text)]:
             raise InputError(faults)
         documents.write(tx, sandbox, f"template.{name}", content)
         tx.audit("sales.template_changed", name, sandbox=sandbox)
@@ -79,8 +88,9 @@ def placeholders(text: str) -> set[str]:
     return {f"{name}{'!' * bool(how)}{':' * bool(form)}" for _, name, form, how in parts if name is not None}
 
 
-def _faults(part: str, text: str) -> list[Fault]:
+def _faults(template: str, part: str, text: str) -> list[Fault]:
     known, longest = (*OF_THE_LEAD, *OF_THE_PROFILE), _LONGEST_SUBJECT if part == "subject" else _LONGEST_BODY
+    known += OF_THE_ORDER * (template == LATE_ORDER)
     if not 0 < len(text) <= longest:
         return [Fault(f"The {part} must have from 1 to {longest:,} characters")]
     try:

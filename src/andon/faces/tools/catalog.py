@@ -69,7 +69,9 @@ class Offer:
 def offers() -> Mapping[str, Offer]:
     desk_of = {each.name: desk.name for desk in app.DESKS for each in desk.operations}
     return {
-        each.tool.name: Offer(desk_of.get(each.name, INBOX), each, each.tool) for each in app.OPERATIONS if each.tool
+        each.tool.name: Offer(each.tool.toolset or desk_of.get(each.name, INBOX), each, each.tool)
+        for each in app.OPERATIONS
+        if each.tool
     }
 
 

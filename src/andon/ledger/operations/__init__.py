@@ -7,6 +7,7 @@ from andon.ledger.operations import access, deciding, keeping, people, records
 OPERATIONS: tuple[AnyOperation[Context], ...] = (
     deciding.inbox,
     deciding.show,
+    deciding.story,
     deciding.approve,
     deciding.reject,
     deciding.edit,

@@ -12,7 +12,7 @@ from andon.ledger.operations import tools
 
 if TYPE_CHECKING:
     from andon.ledger.operations import views
-    from andon.ledger.results import Handled, Inbox, Items, Shown
+    from andon.ledger.results import Handled, Inbox, Items, Shown, Story
 else:
     views = Deferred("andon.ledger.operations.views")
 
@@ -51,6 +51,17 @@ def inbox(
     worker.expire(context)
     with context.read() as tx:
         return inbox.page(tx, status, desk=desk, limit=limit, offset=offset)
+
+
+@operation("story", Access.READ, view=views.story, route="GET /stories/{id}")
+def story(
+    context: Context, id: Annotated[str, Input("A story, or any of its signals.", "ID", max_length=128)]
+) -> "Story":
+    """Tell a chain of cause and effect in full, across the desks."""
+    from andon.ledger import stories
+
+    with context.read() as tx:
+        return stories.get(tx, id)
 
 
 @operation("show", Access.READ, view=views.shown, route="GET /proposals/{id}", tool=tools.SHOW)

@@ -6,7 +6,7 @@ from andon.base.tools import Argument, Tool, fields_of, read_on
 from andon.ledger.context import Context
 
 if TYPE_CHECKING:
-    from andon.ledger.results import Asked, Handled, Inbox, Items, Listed, Shown, Trail
+    from andon.ledger.results import Asked, Handled, Inbox, Items, Listed, Shown, Story, Trail
 
 _ACTION = Argument("ids", one=True)
 _LIMIT = Argument("limit", default=20, maximum=100)
@@ -32,7 +32,17 @@ def for_agents(proposal: "Listed", without: tuple[str, ...] = ()) -> dict[str, A
 
 
 def _listed(inbox: "Inbox") -> dict[str, Any]:
-    return fields_of(inbox) | {"items": list(map(for_agents, inbox.items))}
+    stories = list(map(story_for_agents, inbox.stories))
+    return fields_of(inbox) | {"items": list(map(for_agents, inbox.items)), "stories": stories}
+
+
+def story_for_agents(story: "Story") -> dict[str, Any]:
+    """Each step follows from the nearest one before it that has fewer dashes."""
+    steps = [
+        f"{'-' * step.depth} {step.desk}: {step.title} ({f'{step.id}, ' * step.is_proposal}{step.status})".lstrip()
+        for step in story.steps
+    ]
+    return {"simulated": story.simulated, "steps": steps}
 
 
 def _only(result: "Items[Handled]") -> dict[str, Any]:
@@ -40,7 +50,8 @@ def _only(result: "Items[Handled]") -> dict[str, Any]:
 
 
 def _proposal(shown: "Shown") -> dict[str, Any]:
-    return for_agents(shown, without=("payload", "audit", "total", "items"))
+    story = shown.story and story_for_agents(shown.story)
+    return for_agents(shown, without=("payload", "audit", "total", "items")) | {"story": story}
 
 
 def _newest_first(trail: "Trail") -> dict[str, Any]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
-from andon.base.views import Cell, Facts, Heading, Table, View
+from andon.base.views import Cell, Facts, Heading, Table, Verbatim, View
 from andon.ledger.results import (
     Entry,
     Erased,
@@ -16,6 +16,7 @@ from andon.ledger.results import (
     PolicyVersion,
     Shown,
     Step,
+    Story,
     Trail,
 )
 
@@ -28,12 +29,17 @@ _NEXT_STEP = {
     "(or --did-not-happen)",
 }
 _IDS_IN_A_HINT = 5
-_ROWS = 30
+_ROWS, _STORIES = 30, 3
 _SEE_JSON = "Add --json to see them all."
 
 
 def inbox(result: Inbox) -> View:
     which = "proposals" if result.status == "all" else f"{result.status} proposals"
+    for each in result.stories[:_STORIES]:
+        yield from story(each)
+    if others := [each.id for each in result.stories[_STORIES:]]:
+        yield f"More stories: {', '.join(others)}. To read one: andon story ID"
+    yield from [Heading("All that waits")] * bool(result.stories)
     yield _listing(result.items)
     last = result.offset + len(result.items)
     if not result.items:
@@ -45,6 +51,16 @@ def inbox(result: Inbox) -> View:
         yield "To see what one would do: andon show ID"
     if others := [f"{n:,} {status}" for status, n in result.waiting.items() if n and status != result.status]:
         yield f"Also {', '.join(others)}. List them with --status."
+
+
+def story(result: Story) -> View:
+    yield Heading(f"{'[simulated] ' * result.simulated}Story {result.id}")
+    lines = []
+    for step in result.steps:
+        standing = f"{step.id}, {step.status}" if step.is_proposal else step.status * (step.status == "resolved")
+        title = " ".join(str(step.title).split())
+        lines.append(f"{'  ' * step.depth}{step.desk}: {title}{f' ({standing})' * bool(standing)}")
+    yield Verbatim("\n".join(lines))
 
 
 def handled(result: Items[Handled]) -> View:
@@ -84,6 +100,8 @@ def shown(result: Shown) -> View:
     if result.causes or result.evidence:
         yield Heading("Why")
         yield from (*result.causes, *result.evidence)
+    if result.story:
+        yield from story(result.story)
     reserved = [{**each, "proposal_id": None} for each in result.reservations]
     records = {"Forecast": result.forecast, "Reserved": reserved, "Outcomes": result.outcomes}
     for title, content in records.items():

@@ -4,7 +4,7 @@ from andon.desks.sales import profile
 from andon.desks.sales.leads.importing import import_contacts
 from andon.desks.sales.records import SAMPLE_SALES
 from andon.desks.sales.results import Profile
-from andon.desks.sales.workflows import running, runs, scores
+from andon.desks.sales.workflows import late_orders, running, runs, scores
 from andon.ledger.context import Context
 from andon.simulators.company import NAME
 from andon.simulators.company.sales_tables import conversation_rows, lead_rows
@@ -28,5 +28,6 @@ def set_up(context: Context) -> None:
         for rows in (lead_rows(tx.now), conversation_rows(tx.now)):
             import_contacts(context, rows, "the sample company", sandbox=SAMPLE_SALES)
         scores.renew(context, SAMPLE_SALES)
+        late_orders.draft_notices(context)
         for workflow in (runs.INBOUND, runs.BRIEFING):
             running.run(context, workflow, sandbox=SAMPLE_SALES)

@@ -8,11 +8,11 @@ from andon.desks.supply.recovery.options import Budget
 from andon.ledger import proposals
 from andon.ledger.context import Context
 from andon.ledger.records import SAMPLE
-from andon.simulators.company import ZONE
+from andon.simulators.company import ZONE, chain
 from andon.simulators.company.supply_tables import supply_tables
 
 # Steps, not seconds, so that every machine shows the same options.
-_SEARCH = Budget(seconds=None, steps=10)
+_SEARCH = Budget(seconds=None, steps=10, samples=100)
 
 
 def set_up(context: Context) -> None:
@@ -28,6 +28,9 @@ def set_up(context: Context) -> None:
     if case is None:
         tables = supply_tables(context.clock().astimezone(ZoneInfo(ZONE)).date())
         case = observing.make_sandbox(context, sandbox, tables, tables.settings.as_of or 0)
+    chain.set_up(context, case.sandbox, _SEARCH)
+    with context.read() as tx:
+        case = records.get(tx, case.id)
     if case.state is State.OPEN:
         case = opening.plan_case(context, case.id, _SEARCH)
     if case.state is State.READY:

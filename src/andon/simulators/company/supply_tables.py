@@ -23,6 +23,7 @@ from andon.simulators.company.products import (
     MOTORS,
     Catalogue,
 )
+from andon.simulators.company.supply_receipts import past_receipts
 
 _Row = dict[str, object]
 
@@ -69,6 +70,11 @@ _IN_TROUBLE = (
     _Order("Northwick Vale HVAC", "PF-560-EC", 14, 17, 3),
     _Order("Elmsgate Greenhouses", "AX-630-EC", 6, 18, 3),
 )
+# Spare casings for two customers' shutdowns. They are on time only while both welders run.
+_RUSH_ORDERS = (
+    _Order("Kilnworth Ceramics", "CAS-PF-710", 20, 2, 1),
+    _Order("Inchgarrow Breweries", "CAS-AX-710", 20, 2, 2),
+)
 # These are on the shop floor, and will be finished on the day given. The first should have shipped already.
 _UNDER_WAY = {
     _Order("Otterbank Paint Shops", "AX-500-AC", 4, -2, 2): 0,
@@ -90,8 +96,9 @@ class _Company:
         self._today, self._random, self._catalogue = today, random, Catalogue()
         to_make = (*_IN_TROUBLE, *(self._usual_order() for _ in range(_ORDERS)))
         self._orders = sorted((*_UNDER_WAY, *to_make), key=lambda order: order.day)
+        self._orders += _RUSH_ORDERS
         self._needs: dict[str, list[tuple[int, float]]] = defaultdict(list)
-        for order in to_make:
+        for order in (*to_make, *_RUSH_ORDERS):
             for part, quantity in self._catalogue.explode(order.item, order.quantity):
                 self._needs[part].append((order.day, quantity))
 
@@ -131,7 +138,15 @@ class _Company:
                 for n, (order, day) in enumerate(_UNDER_WAY.items(), 2961)
             ],
             "orders": [self._order_row(number, order) for number, order in enumerate(self._orders, 4180)],
+            "receipts": past_receipts(self._today, self._past_suppliers(), Random(SEED)),
         }
+
+    def _past_suppliers(self) -> dict[str, tuple[int, list[str]]]:
+        """Nothing has been bought from the broker."""
+        items = defaultdict(list)
+        for item, part in self._catalogue.bought.items():
+            items[part.supplier].append(item)
+        return {name: (LEAD_WORKING_DAYS[name], own) for name, own in items.items()} | {_DISTRIBUTOR: (4, [*_SLIPPED])}
 
     def _usual_order(self) -> _Order:
         """One that the bad news does not make late."""

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from andon.base.tools import Argument, Tool, fields_of, read_on
-from andon.ledger.operations.tools import for_agents
+from andon.ledger.operations.tools import for_agents, story_for_agents
 
 if TYPE_CHECKING:
     from andon.desks.sales.results import Leads, Run, Timeline
@@ -59,6 +59,7 @@ BRIEF = Tool(
     "hbo_generate_briefing",
     "Use for the daily briefing on all desks. Gives priorities, risks, pending approvals, changes and next actions.",
     {"sample": "sample"},
+    brief=lambda briefing: fields_of(briefing) | {"stories": list(map(story_for_agents, briefing.stories))},
     parts=True,
     whole=("next_actions", "risks"),
     repeatable=False,

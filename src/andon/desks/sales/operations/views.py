@@ -21,6 +21,7 @@ from andon.desks.sales.results import (
     Timeline,
     Transcript,
 )
+from andon.ledger.operations.views import story
 from andon.ledger.results import Erased, Handled
 
 _SIMULATED = "Simulated: this is the sample company."
@@ -114,6 +115,8 @@ def briefing(result: Briefing) -> View:
     yield Heading(f"Briefing of {result.at:%Y-%m-%d}")
     yield from [_SIMULATED] * result.simulated
     yield result.summary
+    for each in result.stories:
+        yield from story(each)
     for title, points in (
         ("Priorities", result.priorities),
         ("Risks", result.risks),

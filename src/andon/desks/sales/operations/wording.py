@@ -33,7 +33,7 @@ def business_profile(
 @operation("sales template", Access.PROPOSE, view=views.template, route="POST /sales/templates/{name}")
 def template(
     context: Context,
-    name: Annotated[Literal["follow_up", "reply", "outreach"], Input("The template.")],
+    name: Annotated[Literal["follow_up", "reply", "outreach", "late_order"], Input("The template.")],
     *,
     subject: Annotated[str | None, Input("Its new subject.")] = None,
     body: Annotated[str | None, Input("Its new text.", max_length=5000)] = None,

@@ -49,6 +49,8 @@ def _briefed(tx: Transaction, book: Book) -> Iterator[Notice]:
 def card(context: Context, proposal: Proposal) -> Card | None:
     if proposal.kind == drafts.REVIEW_CONVERSATION:
         return _review(context, proposal)
+    if proposal.kind == drafts.TELL_CUSTOMER:
+        return Card(summary=_("No mail could be drafted. Approving records that you have told them."))
     source, sent = proposal.payload.get("source"), proposal.effects[0].payload if proposal.effects else {}
     link = Link(f"/sales/leads/{source}", _("Open the lead")) if source else None
     if proposal.kind == drafts.SEND_EMAIL:

@@ -31,4 +31,8 @@ TEMPLATES = {
     "follow_up": (_("Follow-up"), _("For a lead who is hot, or due to hear from you.")),
     "reply": (_("Reply"), _("For a lead who wrote and has had no answer.")),
     "outreach": (_("Introduction"), _("For a lead whom nobody is talking to yet.")),
+    "late_order": (
+        _("Late order"),
+        _("For a customer whose order cannot be saved. It also has: order, items, due, new_date."),
+    ),
 }

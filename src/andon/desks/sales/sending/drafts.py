@@ -20,6 +20,8 @@ SEND_EMAIL, SEND_SLACK, UPDATE_CRM, REVIEW_CONVERSATION = (
     "update_crm",
     "review_conversation",
 )
+TELL_CUSTOMER = "tell_customer"
+NOTICE_KEY = "late:"  # how the keys of notices about late orders begin
 MAIL, SLACK, HUBSPOT = "sales_mail", "slack", "hubspot"  # the connectors
 GOOD_FOR = timedelta(days=7)
 UNSUBSCRIBE_LINE = 'If you would rather not hear from us, reply "unsubscribe" and we will not write again.'
@@ -33,10 +35,11 @@ _PROPERTY = re.compile(r"[a-z][a-z0-9_]{0,99}")
 class Purpose(StrEnum):
     FOLLOW_UP = "follow_up"
     OUTREACH = "outreach"
+    NOTICE = "notice"  # about the lead's own order, so it is no outreach
     CUSTOM = "custom"  # an agent wrote it, perhaps under the sway of something that it read
 
 
-_TITLES = {Purpose.FOLLOW_UP: messages.FOLLOW_UP, Purpose.OUTREACH: messages.OUTREACH, Purpose.CUSTOM: messages.WRITE}
+_TITLES = {Purpose.FOLLOW_UP: messages.FOLLOW_UP, Purpose.OUTREACH: messages.OUTREACH}
 
 
 class Recipient(NamedTuple):
@@ -72,6 +75,7 @@ class Drafts:
         if not is_address(to.email):
             raise InputError([Fault("is not an address that mail can be sent to", value=to.email)])
         line = unsubscribe_line if purpose is Purpose.OUTREACH or to.last_reply is None else None
+        line = None if purpose is Purpose.NOTICE else line
         payload = {
             "agent": self._agent,
             "source": to.lead,
@@ -85,7 +89,7 @@ class Drafts:
             desk=_DESK,
             kind=SEND_EMAIL,
             key=key,
-            title=_TITLES[purpose](name=to.name or to.email),
+            title=_TITLES.get(purpose, messages.WRITE)(name=to.name or to.email),
             effects=(
                 Effect(connector=MAIL, destination=self._mail, title=messages.SEND_MAIL(to=to.email), payload=sent),
             ),

@@ -11,11 +11,14 @@ from andon.desks.sales.leads import opt_outs, rows
 from andon.desks.sales.records import Lead, Mail
 from andon.desks.sales.sending import cap, drafts, messages
 from andon.desks.sales.sending.bridge import Bridged
+from andon.ledger import signals
 from andon.ledger.context import Context
 from andon.ledger.kind import Kind
 from andon.ledger.messages import NO_SUCH_ADDRESS
 from andon.ledger.records import REAL, Action, ActionStatus, Draft, Json, Proposal, Status
 from andon.ledger.transaction import Transaction
+
+_PURSUING = (drafts.Purpose.FOLLOW_UP, drafts.Purpose.OUTREACH)
 
 
 class _Outward(Kind):
@@ -58,11 +61,13 @@ class SendEmail(_Outward):
             return messages.ADDRESS_CHANGED()
         if lead.bounced:
             return messages.BOUNCED()
+        if drafted["purpose"] == drafts.Purpose.NOTICE:
+            return _overtaken(tx, proposal)
         if _moved(lead.last_reply, drafted["last_reply"]):
             return messages.REPLIED()
         if drafted["purpose"] != drafts.Purpose.CUSTOM and _moved(lead.last_contact, drafted["last_contact"]):
             return messages.CONTACTED()
-        return None
+        return messages.CLOSED() if drafted["purpose"] in _PURSUING and _is_settled(tx, lead) else None
 
     def changed(self, tx: Transaction, proposal: Proposal) -> None:
         if proposal.status is Status.EXECUTING:
@@ -124,6 +129,28 @@ class ReviewConversation(Kind):
             mark_reviewed(tx, proposal.payload["source"])
 
 
+def _is_settled(tx: Transaction, lead: Lead) -> bool:
+    """Won or lost, and not waiting for an answer."""
+    from andon.desks.sales.workflows.attention import CLOSED, gather
+
+    return lead.stage in CLOSED and lead.id not in gather(tx, lead.sandbox, [lead.id]).waiting
+
+
+class TellCustomer(Kind):
+    """Approving it says that a person has told them."""
+
+    name = drafts.TELL_CUSTOMER
+    done_on_approval = True
+
+    def changed(self, tx: Transaction, proposal: Proposal) -> None:
+        if proposal.status in (Status.EXECUTED, Status.REJECTED) and proposal.signal_id:
+            signals.resolve(tx, [proposal.signal_id])
+
+
+def _overtaken(tx: Transaction, notice: Proposal) -> Message | None:
+    return messages.DATE_MOVED() if notice.signal_id and signals.get(tx, notice.signal_id).resolved_at else None
+
+
 def _still_at(lead: Lead, address: str) -> bool:
     return rows.address_of(lead.email or "") == rows.address_of(address)
 
@@ -138,4 +165,4 @@ def _allow(changes: Mapping[str, str], editable: Collection[str]) -> None:
         raise InputError(faults)
 
 
-KINDS = (SendEmail(), SendSlack(), UpdateCrm(), ReviewConversation())
+KINDS = (SendEmail(), SendSlack(), UpdateCrm(), ReviewConversation(), TellCustomer())

@@ -8,6 +8,7 @@ from andon.base.messages import Message
 from andon.desks.sales.results import Briefing, Point
 from andon.desks.sales.schema import runs
 from andon.desks.sales.workflows.runs import BRIEFING
+from andon.ledger import stories
 from andon.ledger.records import REAL, Json
 from andon.ledger.schema import proposals, signals
 from andon.ledger.transaction import Transaction
@@ -35,6 +36,7 @@ def read(tx: Transaction, id: str | None = None, sandbox: str = REAL) -> Briefin
         summary=Message.from_record(content["summary"]),
         open_signals=content["open_signals"],
         pending_approvals=content["pending_approvals"],
+        stories=[stories.get(tx, id, stories.BRIEFLY) for id in content.get("stories", ())],
         **{name: [_point(point, titles) for point in content[name]] for name in _SECTIONS},
     )
 

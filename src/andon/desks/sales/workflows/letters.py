@@ -11,7 +11,7 @@ from andon.base.models import ModelError
 from andon.desks.sales import messages, profile, templates
 from andon.desks.sales.records import DESK, Lead
 from andon.desks.sales.results import Batch
-from andon.desks.sales.sending.drafts import SEND_EMAIL, Drafts, Purpose, Recipient
+from andon.desks.sales.sending.drafts import NOTICE_KEY, SEND_EMAIL, Drafts, Purpose, Recipient
 from andon.desks.sales.workflows import model_drafts
 from andon.desks.sales.workflows.wording import Letter, Wording
 from andon.ledger import lifecycle, proposal_rows
@@ -76,6 +76,7 @@ class Proposed(NamedTuple):
 
 def proposed_mail(tx: Transaction, sandbox: str, *conditions: ColumnElement[bool]) -> list[Proposed]:
     ours = _columns.desk == DESK, _columns.kind == SEND_EMAIL, _columns.sandbox == sandbox, _columns.holds_key
+    conditions += (~_columns.key.startswith(NOTICE_KEY),)  # a notice neither gives way to other mail nor holds it up
     return list(map(Proposed._make, tx.db.execute(_PROPOSED.where(*ours, *conditions))))
 
 

@@ -15,7 +15,7 @@ from andon.desks.sales import messages
 from andon.desks.sales.records import DESK
 from andon.desks.sales.schema import leads, runs
 from andon.desks.sales.workflows.runs import BRIEFING, INBOUND
-from andon.ledger import proposal_rows
+from andon.ledger import proposal_rows, stories
 from andon.ledger.inbox import MOST_AT_STAKE
 from andon.ledger.records import REAL, Json, Risk, Status
 from andon.ledger.schema import audit_entries, proposals, signals
@@ -28,6 +28,7 @@ _DAY = timedelta(days=1)
 _BACKLOG_DAYS = 3
 _PRIORITIES, _NAMED = 8, 3
 _OPEN = signals.c.resolved_at.is_(None)
+_UNTOLD = _OPEN & signals.c.caused_by.is_(None)  # what follows from another signal is told in its story
 _EVENTS = {
     "proposal.created": messages.PROPOSED,
     "proposal.approved": messages.APPROVED,
@@ -59,6 +60,7 @@ def survey(tx: Transaction, sandbox: str) -> Json:
         "summary": summary(signals=open_signals, pending=pending, simulated=besides).to_record(),
         "open_signals": open_signals,
         "pending_approvals": pending,
+        "stories": [each.id for each in stories.unfinished(tx) if each.simulated or not own.simulated][:_PRIORITIES],
         "priorities": [point for each in both for point in each.priorities()],
         "risks": list(own.risks()),
         "pending": [point for each in both for point in each.pending()],
@@ -81,15 +83,15 @@ class _Survey:
     def priorities(self) -> Iterator[Json]:
         """Each desk and kind of signal takes its turn, so that a long list of one hides no other."""
         kind = signals.c.desk, signals.c.kind
-        kinds = select(*kind).where(_OPEN, self._within(signals)).group_by(*kind)
+        kinds = select(*kind).where(_UNTOLD, self._within(signals)).group_by(*kind)
         found = self._tx.db.execute(kinds.order_by(func.max(_RANK).desc().nulls_first(), *kind)).all()
         queues = [
-            self._first(signals, _PRIORITIES, _OPEN, signals.c.desk == each.desk, signals.c.kind == each.kind)
+            self._first(signals, _PRIORITIES, _UNTOLD, signals.c.desk == each.desk, signals.c.kind == each.kind)
             for each in found
         ]
         named = [each for turn in zip_longest(*queues) for each in turn if each][: max(_PRIORITIES, len(queues))]
         yield from (self._point(messages.NAMED(), desk, id) for id, desk in named)
-        for desk, count in self._by_desk(signals, _OPEN, signals.c.id.not_in([id for id, _ in named])):
+        for desk, count in self._by_desk(signals, _UNTOLD, signals.c.id.not_in([id for id, _ in named])):
             yield self._point(messages.MORE_SIGNALS(desk=desk, count=count), desk)
 
     def risks(self) -> Iterator[Json]:
@@ -117,7 +119,7 @@ class _Survey:
     def changes(self) -> Iterator[Json]:
         since, new = self._since, signals.c.raised_at > self._since
         yield from (
-            self._point(messages.NEW_SIGNAL(), desk, id) for id, desk in self._first(signals, _NAMED, _OPEN, new)
+            self._point(messages.NEW_SIGNAL(), desk, id) for id, desk in self._first(signals, _NAMED, _UNTOLD, new)
         )
         for phrase, condition in ((messages.RAISED, new), (messages.RESOLVED, signals.c.resolved_at > since)):
             for desk, count in self._by_desk(signals, condition):
@@ -134,7 +136,7 @@ class _Survey:
             condition = self._pending if status is Status.PENDING else proposals.c.status == status.value
             for id, desk in self._first(proposals, 1, condition):
                 yield self._point(phrase(count=self._count(proposals, condition)), desk, id)
-        bare = _OPEN & ~exists().where(proposals.c.signal_id == signals.c.id)
+        bare = _UNTOLD & ~exists().where(proposals.c.signal_id == signals.c.id)
         ran = select(func.max(runs.c.at)).where(runs.c.workflow == INBOUND, self._within(runs))
         undrafted = signals.c.raised_at > func.coalesce(ran.scalar_subquery(), 0)
         for desk, count in self._by_desk(signals, bare):

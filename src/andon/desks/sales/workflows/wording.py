@@ -1,6 +1,7 @@
 """Fills a template for a lead. A line whose placeholder has no value is left out."""
 
 import re
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from andon.desks.sales.records import Lead
@@ -48,8 +49,8 @@ class Wording:
         company = _REMARK.sub("", lead.company or "")[:_LONGEST_NAME]
         return {"greeting": greeting, "name": name, "first_name": first_name, "company": company, **self._ours}
 
-    def letter(self, lead: Lead) -> Letter:
-        facts = self.facts(lead)
+    def letter(self, lead: Lead, more: Mapping[str, str] = {}) -> Letter:
+        facts = {**self.facts(lead), **more}
         known = tuple(bool(facts[name]) for name in OF_THE_LEAD)
         if known not in self._fitted:
             self._fitted[known] = self._fit({name for name, value in facts.items() if value})

@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, delete, func, insert, select, update
 from andon.base.errors import ConflictError, NotFoundError
 from andon.base.messages import Message
 from andon.desks.supply.cases.results import State
+from andon.desks.supply.chain.jobs import review_setbacks
 from andon.desks.supply.stored.choices import NamedChoices
 from andon.desks.supply.stored.documents import Document
 from andon.desks.supply.stored.schema import cases, options
@@ -144,6 +145,7 @@ def revise(tx: Transaction, case: Case, event: str, details: Json | None = None)
     """Stores a change that anyone who is about to decide must see first."""
     case.revision += 1
     save(tx, case)
+    review_setbacks(tx)
     details = {"revision": case.revision, "state": case.state.value, **(details or {})}
     tx.audit(f"case.{event}", case.id, details, subject=case.id, sandbox=case.sandbox)
 

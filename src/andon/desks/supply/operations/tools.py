@@ -21,8 +21,8 @@ _TO_SAVE = "Each order has only its main cause. For ways to save them, call ops_
 _IF_LATER = "No order in this answer is late. If the user knows of a further delay, call again with `delay`."
 _NARROWED = "The lists and `about` concern that name alone. The other totals are the whole plant's. "
 _TO_ACT = (
-    "Nothing is stored. To act, call ops_open_case. It plans the stored plant, so the user must first import tables "
-    "that show any new delay."
+    "Nothing is stored. To act, call ops_open_case. It plans the stored plant, so any new delay must first be "
+    "imported, or reported with ops_report_delay and confirmed."
 )
 _AFTER = {
     "no_plant": "Ask the user to import their tables. To answer about a demo, call ops_list_cases, then ops_plan.",
@@ -99,12 +99,20 @@ CHECK = Tool(
 WHAT_IF = Tool(
     "ops_what_if",
     "Use for what-ifs: how to save orders after a delay. `delay`, `plant`: as in ops_check_plant. "
-    "`expedite_limit`: most extra spend, in major units. Stores nothing.",
-    {"plant": "plant", "delay": "delay", "expedite_limit": Argument("expedite_limit", maximum=10**12)},
+    "`expedite_limit`: most extra spend, in major units. `sure`: least % chance. Stores nothing.",
+    {"plant": "plant", "delay": "delay", "expedite_limit": Argument("expedite_limit", maximum=10**12), "sure": "sure"},
     after=_AFTER,
     brief=_recovery,
     parts=True,
     whole=("options",),
+)
+NOTICE = Tool(
+    "ops_report_delay",
+    "Use when a supplier says that a delivery is late. `text`: their words, verbatim. A person confirms the date.",
+    {"text": "text", "sender": "sender"},
+    toolset="inbox",  # any agent may be shown such a mail, and all it does is put a proposal there
+    after=_AFTER,
+    parts=True,
 )
 # It takes no tables, since a plant's tables set its limit on extra spend.
 OPEN = _on_case("ops_open_case", "Use to act on the real plant's late orders. Opens a case.")._replace(arguments={})
@@ -122,9 +130,9 @@ CASE = _on_case("ops_case", "Use to read a case's state and next step.")._replac
 INVESTIGATE = Tool(
     "ops_investigate", "Use to have a model review a case's evidence.", _CASE, more=_SEE_REVIEW, repeatable=False
 )
-PLAN = _on_case("ops_plan", "Use to compare a case's recovery options.", expected_revision=_REVISION)._replace(
-    repeatable=False
-)
+PLAN = _on_case(
+    "ops_plan", "Use to compare a case's recovery options.", expected_revision=_REVISION, sure="sure"
+)._replace(repeatable=False)
 SELECT = Tool(
     "ops_select_plan",
     "Use to ask a person to approve an option. `plan_id` is the option's id. It decides nothing.",
@@ -136,6 +144,8 @@ EXECUTE = _on_case("ops_execute", "Use to place a case's orders once approved.")
 RECONCILE = _on_case("ops_reconcile", "Use when an order's outcome is uncertain.")._replace(sends=True)
 ADVANCE = _on_case("ops_advance_demo", "Use to move a demo's clock on.", hours="hours")._replace(repeatable=False)
 EVALUATE = _on_case("ops_evaluate", "Use to compare a forecast with what happened.")
+SCORECARD = Tool("ops_supplier_scorecard", "Use to see who delivers late.", more="The least punctual are shown.")
+TRACK_RECORD = Tool("ops_track_record", "Use to see how forecasts did.", more="The totals cover every order.")
 CORRECT = Tool(
     "ops_activate_correction",
     "Use to ask a person to correct estimates that were wrong.",

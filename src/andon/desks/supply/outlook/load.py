@@ -40,6 +40,9 @@ def load(outlook: Outlook) -> Load:
         at, starts, ends = times if calendar == NONE else map(outlook.clocks[calendar].clock, times)
         busy[centre] = np.diff(_time_since(starts - at[0], at - at[0]) - _time_since(ends - at[0], at - at[0]))
         opened[centre] = np.diff(at) * plant.centres.machines[centre]
+        for stop in (each for each in plant.stops if each.centre == centre):
+            out = midnights.clip(stop.start, stop.end)
+            opened[centre] -= np.diff(out if calendar == NONE else outlook.clocks[calendar].clock(out))
     return Load(days[:-1], (busy / HOUR).round(4), (opened / HOUR).round(4))
 
 

@@ -17,7 +17,7 @@ from andon.base.errors import AndonError
 from andon.base.working_time import DAY, WorkingTime
 from andon.desks.supply.planning.clocks import Clocks
 from andon.desks.supply.planning.network import Network
-from andon.desks.supply.plant.model import NONE, Plant
+from andon.desks.supply.plant.model import NONE, Plant, Stop
 
 MAX_YEARS = 100
 # Looking at every gap would take quadratic time on a packed machine.
@@ -105,6 +105,8 @@ class Dispatcher:
             )
         ]
         centres.append(None)
+        for stop in self._plant.stops:
+            _keep_clear(centres[stop.centre], stop, mirrored)
         # Views of the arrays are as quick to step through as lists, at a quarter of the memory.
         times, machines = release[order].tolist(), np.zeros(len(order), dtype=np.int64)
         link_ends, followers = group_edges(source, len(order))[1:], place[target[np.argsort(source)]]
@@ -117,6 +119,18 @@ class Dispatcher:
 def _spans(calendar: WorkingTime, mirrored: bool) -> _Spans:
     starts, ends = (-calendar.ends[::-1], -calendar.starts[::-1]) if mirrored else (calendar.starts, calendar.ends)
     return starts.tolist(), ends.tolist(), np.concatenate([[0], np.cumsum(ends - starts)[:-1]]).tolist()
+
+
+def _keep_clear(centre: _Centre | None, stop: Stop, mirrored: bool) -> None:
+    assert centre
+    calendar, machines, _ = centre
+    edges = [-stop.end, -stop.start] if mirrored else [stop.start, stop.end]
+    if calendar:
+        starts, ends, passed = calendar
+        spans = [bisect_right(starts, time) - 1 for time in edges]
+        edges = [passed[span] + min(time, ends[span]) - starts[span] for span, time in zip(spans, edges, strict=True)]
+    if stop.machine <= len(machines) and edges[0] < edges[1]:
+        machines[stop.machine - 1] = [-inf, edges[1]], [edges[0], inf], stop.machine
 
 
 def _place(

@@ -6,9 +6,12 @@ plant's currency, whatever the tables used. A column that cites another table ho
 """
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from enum import IntEnum
+from typing import NamedTuple
 from zoneinfo import ZoneInfo
+
+import numpy as np
 
 from andon.base.columns import Columns, Flags, Floats, Ints, Texts
 from andon.base.working_time import Calendar
@@ -81,6 +84,21 @@ class Suppliers(Columns):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
+class Slips(Columns):
+    """How much later than promised each supplier is taken to be. One more row, which NONE indexes, holds zeros."""
+
+    late_seconds: Floats
+    ahead_seconds: Floats  # purchases are timed for this slip, where there is time
+    ordered_on: Floats  # further seconds, in a column for each weekday from Monday
+    promised_on: Floats
+
+    @classmethod
+    def none(cls, suppliers: int) -> "Slips":
+        late, ahead = np.zeros((2, suppliers + 1))
+        return cls(late, ahead, *np.zeros((2, suppliers + 1, 7)))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Offers(Columns):
     """In the table's order."""
 
@@ -143,6 +161,15 @@ class Orders(Columns):
     late_cost_per_day: Floats  # NaN where the line is firm
 
 
+class Stop(NamedTuple):
+    """A machine takes no work between two instants. It has one at most."""
+
+    centre: int
+    machine: int  # from 1
+    start: float
+    end: float
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Plant:
     company: str
@@ -163,6 +190,12 @@ class Plant:
     purchase_orders: PurchaseOrders
     work_orders: WorkOrders
     orders: Orders
+    stops: tuple[Stop, ...] = ()
+    slips: Slips | None = None
 
     def moment(self, instant: float) -> datetime:
         return datetime.fromtimestamp(instant, self.zone)
+
+    def day(self, instant: float) -> date:
+        """Midnight belongs to the day that it ends."""
+        return self.moment(instant - 1).date()

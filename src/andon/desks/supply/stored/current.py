@@ -1,4 +1,4 @@
-"""The stored plant as it stands now: its tables, the policy's estimates and what we placed."""
+"""The stored plant as it stands now: its tables, the policy's estimates, what we placed and its setbacks."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -9,9 +9,10 @@ from sqlalchemy import select
 
 from andon.base.messages import Message
 from andon.desks.supply.plant.building import LoadedPlant, build_plant
+from andon.desks.supply.plant.model import Plant
 from andon.desks.supply.plant.stored_form import load_tables
 from andon.desks.supply.plant.tables import PlantTables
-from andon.desks.supply.stored import messages, placed_rows, schema, sites
+from andon.desks.supply.stored import messages, placed_rows, schema, setbacks, sites
 from andon.desks.supply.stored.catching_up import caught_up
 from andon.desks.supply.stored.estimates import with_estimates
 from andon.desks.supply.stored.placed import Placed, Standing, with_placed
@@ -26,6 +27,7 @@ from andon.ledger.transaction import Transaction
 class StoredPlant(LoadedPlant):
     site: Site
     table_times: Mapping[str, float]  # when each table was exported
+    undisturbed: Plant  # with no setback
 
 
 def stored_plant(context: Context, sandbox: str = REAL, policy_version: int | None = None) -> StoredPlant:
@@ -68,7 +70,9 @@ def completed(tx: Transaction, site: Site, loaded: LoadedPlant, policy_version: 
     label = [messages.SIMULATED(sandbox=site.sandbox)] if site.simulated else []
     notes = (*label, *loaded.report.notes, *_notes(site, times, estimates, placed, loaded.plant.now))
     plant = with_placed(with_estimates(loaded.plant, estimates.values), placed)
-    return StoredPlant(plant, replace(loaded.report, notes=notes), loaded.tables, site, times)
+    suffered = setbacks.of_site(tx, site.sandbox)
+    report = replace(loaded.report, notes=(*notes, *setbacks.notes(site, suffered)))
+    return StoredPlant(setbacks.with_setbacks(plant, suffered), report, loaded.tables, site, times, plant)
 
 
 def _notes(

@@ -10,10 +10,21 @@ from typing import cast
 import polars as pl
 from sqlalchemy import delete, insert, update
 
+from andon.desks.supply.chain.jobs import review_setbacks
 from andon.desks.supply.plant.layouts.order_file import OrderForm
 from andon.desks.supply.plant.stored_form import dump_table, load_tables
 from andon.desks.supply.plant.tables import PlantTables
-from andon.desks.supply.stored import changes, current, messages, placed_rows, promises, schema, sites
+from andon.desks.supply.stored import (
+    changes,
+    current,
+    messages,
+    past_receipts,
+    placed_rows,
+    promises,
+    schema,
+    setbacks,
+    sites,
+)
 from andon.desks.supply.stored.catching_up import caught_up
 from andon.desks.supply.stored.current import StoredPlant
 from andon.desks.supply.stored.matching import ErpLine, Export, Receipt, Stage, match
@@ -66,8 +77,13 @@ def store_tables(
     loaded = current.build_at(site, caught_up(merged, times), site.time(tx.now), skip_faulty=skip_faulty)
     matched: Sequence[Placed] = ()
     if changed:
+        if "receipts" in different or drop_others:
+            past_receipts.keep_earlier(tx, sandbox, old, merged, forget=drop_others)
         _write(tx, site, different, new.names, dropped)
         matched = _match(tx, site, merged, _vanished(old, merged), inf if "stock" in new else None)
+        if not loaded.report.skipped and setbacks.of_site(tx, sandbox):
+            setbacks.end_overtaken(tx, sandbox, current.completed(tx, site, loaded).undisturbed)
+        review_setbacks(tx)
     if before and site.as_of < before.as_of:
         older = messages.OLDER_EXPORT(as_of=site.moment(site.as_of), stored=site.moment(before.as_of))
         loaded = replace(loaded, report=replace(loaded.report, notes=(*loaded.report.notes, older)))

@@ -37,6 +37,14 @@ promises = Table(
     Column("revision", Integer, nullable=False),
 )
 
+# Receipts that the latest export no longer shows, in the form of a stored table.
+receipts = Table(
+    "supply_receipts",
+    metadata,
+    Column("sandbox", Text, ForeignKey(sites.c.sandbox), primary_key=True),
+    Column("content", LargeBinary, nullable=False),
+)
+
 cases = Table(
     "supply_cases",
     metadata,
@@ -84,6 +92,15 @@ placed = Table(
     Column("arrives", BigInteger, nullable=False),
     Column("details", JSON, nullable=False),
     Index(None, "sandbox", "standing"),
+)
+
+setbacks = Table(
+    "supply_setbacks",
+    metadata,
+    Column("seq", Serial, primary_key=True),
+    Column("signal_id", Text, nullable=False, unique=True),
+    Column("sandbox", Text, ForeignKey(sites.c.sandbox), nullable=False, index=True),
+    Column("details", JSON, nullable=False),
 )
 
 reviews = Table(

@@ -1,7 +1,7 @@
 """A site is the real plant or one sandbox, with its own tables and clock."""
 
 from dataclasses import asdict, dataclass
-from datetime import datetime
+from datetime import date, datetime, time, timedelta
 from math import floor
 from typing import TypedDict
 from zoneinfo import ZoneInfo
@@ -49,6 +49,9 @@ class Site:
     def moment(self, instant: float) -> datetime:
         return datetime.fromtimestamp(instant, ZoneInfo(self.timezone))
 
+    def end_of(self, day: date) -> datetime:
+        return datetime.combine(day + timedelta(days=1), time(), ZoneInfo(self.timezone))
+
 
 def find(tx: Transaction, sandbox: str) -> Site | None:
     row = tx.db.execute(select(sites).where(sites.c.sandbox == sandbox)).first()
@@ -63,6 +66,11 @@ def get(tx: Transaction, sandbox: str) -> Site:
     raise NotFoundError(
         "No plant is stored yet. Name a folder or workbook, or run `andon supply import PLANT` first.", code="no_plant"
     )
+
+
+def revise(tx: Transaction, sandbox: str) -> None:
+    """The plant has changed, though its tables have not."""
+    tx.db.execute(update(sites).where(sites.c.sandbox == sandbox).values(revision=sites.c.revision + 1))
 
 
 def save(tx: Transaction, site: Site) -> None:

@@ -12,12 +12,12 @@ _ATTRIBUTION = re.compile(
     r"(?m)^(On|Am|Le|El|Il|Op|Vào) (?=.{0,60}\d).{0,250}(\n.{0,250})?"
     r"(wrote|(schrieb|schreef) [^\n]{0,150}|a écrit|escribió|ha scritto|đã viết) ?:[ \t]*$"
 )
-_FORWARDED = re.compile(r"(?i)\s*(fwd?|wg|tr|rv) ?:")
+FORWARDED = re.compile(r"(?i)\s*(fwd?|wg|tr|rv) ?:")
 
 
 def own_words(subject: str, text: str) -> str:
     """A forwarded mail is kept whole, since it is what the sender wants read."""
-    if _FORWARDED.match(subject):
+    if FORWARDED.match(subject):
         return text
     text = _UNMARKED.split(text, maxsplit=1)[0]
     if found := _ATTRIBUTION.search(text):
