@@ -103,10 +103,10 @@ def test_a_server_with_rates_alone_gives_output_that_is_said_to_be_inferred(decl
         live.poll(context, "api")
         floor, _ = live.current(context, "api")
     log, figures = floor.log("M-08"), shift_so_far(floor.logs())
-    assert (figures.good, figures.quality, figures.running_minutes) == pytest.approx((2 * 90 + 15, 0.9, 10))
+    assert (figures.good, figures.quality, figures.running_minutes) == pytest.approx((150 + 15, 0.9, 100 + 10))
     assert (log.state, log.actions[0].kind, floor.latest("M-08", "health")) == (State.STARVED, "service", None)
     assert (floor.lines["A"].target_per_shift, floor.simulated) == (960, False)
-    assert len(log.counts) == 2 * 12 + 3
+    assert len(log.counts) == 100 // 5 + 3
     assert "Output is inferred" in str(floor.notes[0])
 
 

@@ -195,3 +195,27 @@ def test_a_later_action_ends_the_window():
 @pytest.mark.parametrize("how", [{"minute": 150}, {"minute": 600, "acted": 470}, {"minute": 480, "silent_from": 300}])
 def test_a_short_window_or_a_silent_feed_cannot_be_measured(how):
     assert isinstance(outcome([], **how), Unmeasurable)
+
+
+def test_hourly_counts_of_machines_side_by_side_are_no_burst():
+    recorder = Recorder()
+    for machine in "AB":
+        for minute in (60, 120, 180, 240):
+            recorder.reading(machine, at(0, minute), "good", 120)
+    found = forecast(recorder, at(0, 240), Machine("A", "L"), Machine("B", "L"))
+    assert found.pace * 60 == pytest.approx(4)
+    assert 1700 < found.final.middle < found.final.high < 2000
+
+
+def test_a_stop_lowers_a_forecast_that_has_no_history():
+    running, down = (forecast(worked(1, stops=stops), at(0, 241)) for stops in ([], [(240, 400, State.DOWN)]))
+    assert running.made == down.made
+    assert down.final.middle < running.final.middle - 50
+
+
+@pytest.mark.parametrize("minute", [5, 10, 60])
+def test_the_time_before_the_first_record_is_no_standstill(minute):
+    floor = floor_of(worked(1), at(0, minute))
+    night = Weekly("night", tuple(range(7)), 22 * 3600, 6 * 3600)
+    floor = replace(floor, layout=replace(floor.layout, shifts=(*floor.layout.shifts, night)))
+    assert predict(floor).lines["L"].final.middle == pytest.approx(960, rel=0.08)

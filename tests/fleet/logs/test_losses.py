@@ -93,3 +93,9 @@ def test_the_bottleneck_has_the_longest_active_periods_and_not_the_most_running_
 def test_with_no_states_no_bottleneck_is_named(tmp_path):
     floor = read_logs(write(tmp_path, machines=LINE, counts="time,machine,good\n10:00,C,180"))
     assert bottleneck(floor, floor.lines["L"]) == []
+
+
+def test_what_was_counted_while_no_state_was_known_is_not_lost(tmp_path):
+    states = "machine,time,state\nA,09:00,running\nA,09:30,offline\nA,10:30,running"
+    result = explained(tmp_path, 11, states=states, counts="time,machine,good\n09:30,A,150\n10:30,A,280\n11:00,A,150")
+    assert units(result) == {("unknown", "A", ""): 20}

@@ -229,3 +229,8 @@ def test_forecasts_are_kept_once_a_quarter_and_scored_when_the_shift_ends(andon,
     record = andon("fleet", "track-record")
     assert (record["forecasts"], record["simulated"], len({each["actual"] for each in record["items"]})) == (2, True, 1)
     assert sum(each["forecasts"] for each in record["calibration"]) == 2
+
+
+def test_a_fault_is_resolved_even_where_the_target_is_safe(andon, tmp_path):
+    logs = write_logs(tmp_path / "easy", target=150)
+    assert andon("fleet", "recommend", logs)["findings"][0]["recommended_action"] == "Resolve the fault on A"

@@ -24,7 +24,11 @@ MACHINES, LINES = ["M-01", "M-08", "M-18", "Speed Mill", "A"], ["L1", "Line 2"]
         ("Compare the temperature of M-01 and A", {"metric": "temperature_c", "machines": ("M-01", "A")}),
         ("Will line 2 hit its target?", {"intent": "forecast", "lines": ("Line 2",)}),
         ("Why is line 1 behind?", {"intent": "losses", "lines": ("L1",)}),
-        ("What was the OEE yesterday?", {"intent": "trend", "metric": "oee"}),
+        ("What was the OEE yesterday?", {"intent": "metric", "metric": "oee", "period": ("day", "last", 1)}),
+        ("OEE trend over the last three weeks", {"intent": "trend", "period": ("week", "past", 3)}),
+        ("Máy nào hỏng tuần trước?", {"metric": "downtime_minutes", "period": ("week", "last", 1)}),
+        ("Which machines are down today?", {"intent": "states", "period": None}),
+        ("Top machines by scrap this shift", {"metric": "scrap", "order": "highest", "period": None}),
         ("What should we do?", {"intent": "recommend"}),
         ("Which machines are at risk?", {"intent": "attention"}),
         ("How is M-99?", {"intent": "unknown_name", "stranger": "M-99"}),
@@ -57,6 +61,21 @@ def test_an_answer_has_its_figures_and_the_chart_that_fits(andon, logs, text, ch
     assert said in found["answer"]
     assert [each["type"] for each in found["charts"]] == [chart] * bool(chart)
     assert all(len(row) == len(found["table"]["columns"]) for row in found["table"]["rows"])
+
+
+@pytest.mark.parametrize(
+    ("text", "days"), [("yesterday", [15]), ("last shift", [15]), ("last week", range(9, 16)), ("today", [16])]
+)
+def test_a_question_about_an_earlier_time_is_answered_from_that_time(andon, logs, text, days):
+    rows = [row for row in andon("fleet", "oee", logs)["rows"] if int(row["shift_start"][8:10]) in days]
+    made = {machine: sum(row["good"] for row in rows if row["machine"] == machine) for machine in "AB"}
+    assert dict(andon("fleet", "ask", f"Which machine made the most {text}?", logs)["table"]["rows"]) == made
+
+
+def test_losses_are_those_of_the_shift_asked_about_and_a_time_with_no_records_is_named(andon, logs):
+    found = andon("fleet", "ask", "Why did Press lose output yesterday?", logs)
+    assert (found["scope"]["time_start"], found["intent"]) == ("2026-11-15T06:00:00+00:00", "losses")
+    assert andon("fleet", "ask", "OEE last month", logs)["answer"] == "No shift of that time has records."
 
 
 @pytest.mark.parametrize("lang", ["en", "vi"])

@@ -31,4 +31,5 @@ DESK = Desk(
     skill=Path(__file__).parent / "skill" / "SKILL.md",
     checks=(Check("machine feeds", _feeds.check),),
     listen=_feeds.listen,
+    files=("simulated-fleet.db",),
 )

@@ -3,24 +3,23 @@
 import numpy as np
 
 from andon.base.columns import Floats
-from andon.base.working_time import HOUR
 from andon.desks.fleet.evaluating.history import Stops
+from andon.desks.fleet.forecasting.analogues import assumed_stop_seconds
 
 ENOUGH_STOPS = 5
-_LEAST_SECONDS = HOUR / 6  # the median that is assumed for a stop which has outlasted all others
 
 
 def left_to_itself(stops: Stops, age: float, levels: Floats) -> Floats:
-    """Quantiles of the further seconds of a stop of this age. Past the longest seen, it lasts half as long again."""
+    """Quantiles of the further seconds of a stop of this age. Past the longest seen, they are assumed."""
     seconds = np.fmin(stops.seconds, stops.acted)
     rows = np.flatnonzero(seconds > age)
     rows = rows[seconds[rows].argsort()]
     # Half a stop more is taken to be at risk than was seen, which leaves room for a longer one.
     hazard = (stops.ended & np.isnan(stops.acted))[rows] / (np.arange(len(rows), 0, -1) + 0.5)
     over, seen = np.append(0, 1 - np.cumprod(1 - hazard)), np.append(age, seconds[rows])
-    beyond = np.clip((levels - over[-1]) / (1 - over[-1]), 0, 0.95)
+    beyond = (levels - over[-1]) / (1 - over[-1])
     within = seen[np.minimum(over.searchsorted(levels), len(seen) - 1)]
-    return np.asarray(within + max(seen[-1] / 2, _LEAST_SECONDS) * beyond / (1 - beyond) - age)
+    return np.asarray(within + assumed_stop_seconds(seen[-1], beyond, any_seen=bool(hazard.any())) - age)
 
 
 def like_the_last(own: Stops, pooled: Stops) -> Stops:

@@ -1,6 +1,6 @@
 """What each action does to a machine: learned from past actions of its kind, and assumed where there are none."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -83,6 +83,17 @@ def _service(fit: Fit, price: Price, has_health: bool) -> Effect:
         Ground(messages.FROM_FAULTS(effect=wear, count=faults) if learned else messages.ASSUMED(effect=wear), learned)
     )
     return Effect(grounds, seconds, wear=1 - health)
+
+
+def with_baseline(fit: Fit, service: Effect, health: float | None, performance: float, baseline: float) -> Effect:
+    """Where a server reports the performance that a machine began with, a service is taken to bring it back."""
+    gain = baseline / performance
+    if health is not None and service.wear is not None:
+        gain *= float(along(fit.rate_curve, 1 - health) / along(fit.rate_curve, min(service.wear, 1 - health)))
+    if gain < service.rate.mean + 0.005:
+        return service
+    said = messages.SERVICE_PERFORMANCE(now=round(100 * performance), baseline=round(100 * baseline))
+    return replace(service, grounds=[*service.grounds, _ground(said, 0)], rate=Factor(gain, 0.25 * (1 - 1 / gain)))
 
 
 def _lasting(fit: Fit, kind: str) -> tuple[Factor, dict[State, Factor], list[Ground]]:

@@ -45,9 +45,9 @@ def evaluate(floor: Floor, line: str, forecast: Forecast | None, terms: Terms) -
     tried = [_scored(*each, finals, forecast, target, terms) for each in zip(drafts, gains, strict=True)]
     least = max(_LEAST_GAIN * (target or forecast.final.middle) / len(model.line.outputs), 1)
     options = [_best([each for each in tried if each.kind == kind], least) for kind in KINDS]
-    if terms.unit_value_minor or (chance or 0) < _SAFE_CHANCE:
-        options = [replace(each, worthwhile=each.score >= least) for each in options]
-    options = _ranked(options, terms)
+    # With no value for a piece, a line that is safe needs nothing but its faults resolved.
+    wanted = KINDS if terms.unit_value_minor or (chance or 0) < _SAFE_CHANCE else ("resolve",)
+    options = _ranked([replace(o, worthwhile=o.kind in wanted and o.score >= least) for o in options], terms)
     return Evaluation([*options, nothing], options[0] if options[0].worthwhile else nothing, list(model.assumptions()))
 
 

@@ -77,12 +77,14 @@ def history_of(floor: Floor, machine: str, number: int = 0, on_its_line: Sequenc
         by_edge = np.append(0, np.cumsum(np.diff(edges) * chosen))
         return np.asarray(np.diff(np.interp(bounds, edges, by_edge)))
 
-    good = np.diff(np.cumsum(log.counts.good)[rows])
+    # Pieces made while no state was known would seem to come from the running time beside it.
+    seen = seconds(state == State.UNKNOWN) < 1
+    good, scrap = (np.diff(np.cumsum(each)[rows]) * seen for each in (log.counts.good, log.counts.scrap))
     periods = Periods(
         machine=np.full(len(middle), number),
         active=seconds((state != State.UNKNOWN) & (state != _WAITING)),
-        running=seconds(state == State.RUNNING),
-        pieces=good + np.diff(np.cumsum(log.counts.scrap)[rows]),
+        running=seconds(state == State.RUNNING) * seen,
+        pieces=good + scrap,
         good=good,
         wear=1 - np.interp(middle, health.time, health.value, np.nan) if len(health) else np.full(len(middle), np.nan),
         stops=np.column_stack([np.diff(edges[:-1][state == cause].searchsorted(bounds)) for cause in CAUSES]),

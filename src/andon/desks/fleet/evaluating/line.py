@@ -7,7 +7,7 @@ import numpy as np
 
 from andon.base.messages import Message
 from andon.desks.fleet.evaluating import messages
-from andon.desks.fleet.evaluating.effects import Effect, effect_of
+from andon.desks.fleet.evaluating.effects import Effect, effect_of, with_baseline
 from andon.desks.fleet.evaluating.fitting import Fit
 from andon.desks.fleet.evaluating.history import LASTING
 from andon.desks.fleet.evaluating.options import KINDS, Kind, Price, Terms
@@ -34,6 +34,9 @@ class LineModel:
         key = (kind, kind == "service" and self.health[number] is not None)
         if key not in self._effects:
             self._effects[key] = effect_of(self.fit, kind, self.terms.prices.get(kind, Price()), has_health=key[1])
+        now, best = (self.floor.latest(self.machines[number], n) for n in ("performance", "baseline_performance"))
+        if kind == "service" and now and best:
+            return with_baseline(self.fit, self._effects[key], self.health[number], now, best)
         return self._effects[key]
 
     def in_force(self, kind: Kind, number: int) -> bool:
@@ -53,9 +56,8 @@ class LineModel:
 
     @cached_property
     def rates(self) -> list[float]:
-        """Pieces a running second: as seen, else by the ideal cycle, else 0."""
-        cycles = (self.floor.machines[name].ideal_cycle_seconds for name in self.machines)
-        return [float(seen) or (1 / cycle if cycle else 0) for seen, cycle in zip(self.fit.rates, cycles, strict=False)]
+        """Pieces a running second: as seen, else by the ideal cycle and any reported performance, else 0."""
+        return [float(seen) or self._rated(name) for seen, name in zip(self.fit.rates, self.machines, strict=False)]
 
     def simulation(self, seconds: float) -> Simulation:
         stations = []
@@ -90,6 +92,10 @@ class LineModel:
     def _fed_seconds(self) -> float:
         queue, size = (self.floor.latest(self.line.id, name) or 0 for name in ("intake_queue", "intake_batch_size"))
         return queue * size / (sum(self.rates[number] for number in self.at_stage(0)) or np.inf)
+
+    def _rated(self, machine: str) -> float:
+        cycle = self.floor.machines[machine].ideal_cycle_seconds
+        return (self.floor.latest(machine, "performance") or 1) / cycle if cycle else 0
 
     def _buffer(self, stage: int) -> Buffer:
         capacity, level = self._reading(stage, "buffer_capacity"), self._reading(stage, "buffer")

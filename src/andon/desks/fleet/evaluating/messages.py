@@ -48,6 +48,9 @@ LOSS_CHANGES = {
 RATE_CHANGES = Phrase("fleet.effect.rate", "{after}, the rate while running changes by {percent}%")
 SERVICE_TAKES = Phrase("fleet.effect.service_stop", "A service stops the machine for {minutes} min")
 SERVICE_RESTORES = Phrase("fleet.effect.service_health", "A service restores health to {health}")
+SERVICE_PERFORMANCE = Phrase(
+    "fleet.effect.service_performance", "A service restores performance from {now}% to its baseline of {baseline}%"
+)
 WEAR = Phrase(
     "fleet.effect.wear", "Each 0.1 of health lost brings {faults}% more faults and {output}% fewer good pieces"
 )

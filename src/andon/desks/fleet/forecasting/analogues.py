@@ -13,6 +13,7 @@ from andon.desks.fleet.forecasting.standing import standing_of
 
 _FEWEST_ANALOGUES, _MOST_ANALOGUES = 8, 500
 _ASSUMED_CUTS = 3  # the assumed spread weighs as much as this many analogues
+_UNTRIED_OUTLOOK, _UNTRIED_ROUGHNESS = 0.4, 0.3  # of a machine that has yet to make its first piece
 _SAME_TIME_SECONDS = 1.5 * HOUR  # enough for a change of the clocks
 # Added to the squared distance.
 _OTHER_SUBJECT, _OTHER_TIME_OF_DAY, _OTHER_TIME_OF_WEEK, _AGEING = 0.1, 0.1, 0.2, 0.02
@@ -20,6 +21,17 @@ _NORMAL = np.array([NormalDist().inv_cdf(level) for level in LEVELS])
 # In the assumed spread every tenth course is cut short by a lasting stop, at times that do not go with its rank.
 _LASTS = np.ones(len(LEVELS))
 _LASTS[::10] = [0.35, 0.95, 0.55, 0.15, 0.75, 0.45, 0.05, 0.65, 0.25, 0.85]
+_STOP_LEVELS = LEVELS[np.arange(len(LEVELS)) * 37 % len(LEVELS)]  # shuffled, for the same reason
+# The least that is assumed for the median of a stop: past the longest of its kind, and where none has been seen to end.
+_LONG_STOP_SECONDS, _UNSEEN_STOP_SECONDS = HOUR / 6, HOUR / 2
+
+
+class Standstill(NamedTuple):
+    """The machines that stand still now, by their states."""
+
+    share: float  # of the subject's
+    age_seconds: float
+    seconds_left: float  # of the shift
 
 
 class Continuations(NamedTuple):
@@ -36,8 +48,12 @@ class Analogues:
         self._fixed = (self._place**2).sum(axis=1) + _AGEING * np.log1p(courses.shifts_ago[self._earlier])
         self._by_start: dict[float, Floats] = {}
 
-    def continuations(self, row: int) -> Continuations:
-        assumed = assumed_spread(self.standing.outlook[row], self.standing.roughness[row])
+    def continuations(self, row: int, standstill: Standstill) -> Continuations:
+        if not self.standing.pace[row]:
+            return _held_up(_assumed_spread(_UNTRIED_OUTLOOK, _UNTRIED_ROUGHNESS), standstill)
+        # As far as the counts already show the stop, the outlook has it.
+        unseen = standstill._replace(share=standstill.share * min(float(self.standing.lately[row]), 1))
+        assumed = _held_up(_assumed_spread(self.standing.outlook[row], self.standing.roughness[row]), unseen)
         if not len(self._earlier):
             return assumed
         rows, distance = self._nearest(row)
@@ -79,7 +95,21 @@ class Analogues:
         return np.asarray(shares / (final + (1 - final) * np.exp(-3.2 * shift[:, None])))
 
 
-def assumed_spread(outlook: float, roughness: float) -> Continuations:
+def assumed_stop_seconds(age: float, levels: Floats, *, any_seen: bool = False) -> Floats:
+    """Quantiles of how much longer a stop lasts that has no like: at the median, half as long again."""
+    levels, least = np.clip(levels, 0, 0.95), _LONG_STOP_SECONDS if any_seen else _UNSEEN_STOP_SECONDS
+    return np.asarray(max(age / 2, least) * levels / (1 - levels))
+
+
+def _held_up(spread: Continuations, standstill: Standstill) -> Continuations:
+    if not (standstill.share and standstill.seconds_left):
+        return spread
+    seconds = standstill.seconds_left * np.arange(1, STEPS + 1) / STEPS
+    stood = np.minimum(assumed_stop_seconds(standstill.age_seconds, _STOP_LEVELS)[:, None] / seconds, 1)
+    return spread._replace(shares=spread.shares * (1 - standstill.share * stood))
+
+
+def _assumed_spread(outlook: float, roughness: float) -> Continuations:
     """Normal in the log-odds of the share of full pace, and the wider the rougher the shift has been."""
     roughness = min(roughness, 0.4)
     top = 1.02 + 0.6 * roughness

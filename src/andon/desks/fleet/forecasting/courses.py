@@ -40,7 +40,7 @@ class Courses(Columns):
     reported: Floats  # and the share that the counts covered, where the look back ends
     moved: Floats  # by how much of a shift the cut was moved
     past: Floats  # the rate in each bin, oldest first
-    follows_on: Flags  # the shift before ended as this one began, so the whole look back counts
+    follows_on: Flags  # it has worked before, and the last shift ended as this one began, so the whole look back counts
     future: Floats  # by each step, what had been added, over all the seconds that remained
     usual: Floats  # the mean rate of the shifts before, and `brisk` their rate while running
     brisk: Floats
@@ -64,25 +64,25 @@ def courses_of(floor: Floor, subject: Subject, number: int, most_shifts: int) ->
     shift, length = kept[row], length[row]
     cut, left = opened[row] + length * (elapsed + moved), np.maximum(length * (1 - elapsed - moved), 1e-6)
     coupled, instants = [floor.log(name) for name in subject.coupled], shifts.instant(cut)
-    reported = output.reported_by(cut)
+    reported, worked_before = output.reported_by(cut), np.cumsum(np.append(0, output.finals > 0))[shift]
     return Courses(
         subject=np.full(len(row), number),
         outputs=np.full(len(row), len(logs)),
         start=shifts.start[shift],
         shifts_ago=kept[-1] - shift,
-        worked_before=np.cumsum(np.append(0, output.finals > 0))[shift],
+        worked_before=worked_before,
         made=output.finals[shift],
         elapsed=elapsed + moved,
         reported=elapsed + moved - (cut - reported) / length,
         moved=moved,
         past=output.even_rates(reported - length, length / BINS, BINS),
-        follows_on=(shift > 0) & (shifts.end[shift - 1] >= shifts.start[shift]),
+        follows_on=(worked_before > 0) & (shifts.end[shift - 1] >= shifts.start[shift]),
         future=output.rates(cut, left / STEPS, STEPS).cumsum(axis=1) / STEPS,
         usual=usual[row],
         brisk=brisk[row],
         remembered=remembered[row],
-        stopped=_stop_ages(logs, shifts, instants).mean(axis=0) * BINS / length,
-        held=_stop_ages(coupled, shifts, instants).max(axis=0) * BINS / length,
+        stopped=stop_ages(logs, shifts, instants).mean(axis=0) * BINS / length,
+        held=stop_ages(coupled, shifts, instants).max(axis=0) * BINS / length,
     )
 
 
@@ -97,8 +97,10 @@ class _Output:
         self.finals = total(holder[rows], good[rows], shifts.latest(now) + 1)
         self._clock = shifts.clock(time[rows]) - _TOLERANCE_SECONDS
         self._made = np.append(0, np.cumsum(good[rows]))
+        self._machine = np.repeat(np.arange(len(logs)), [len(log.counts) for log in logs])[rows]
         # Counts that come more seldom than the bins would look like bursts at a far higher pace.
-        latest = np.unique(time[holder >= 0][-50:])
+        latest = max((log.counts.time[-50:] for log in logs), key=len)
+        latest = latest[shifts.holding(latest) >= 0]
         began = np.maximum(np.append(-np.inf, latest[:-1]), shifts.start[shifts.holding(latest)])
         usual = float(np.median(shifts.clock(latest) - shifts.clock(began))) if len(latest) else 0
         self._period = usual if usual > _SELDOM_SECONDS else 0
@@ -112,10 +114,13 @@ class _Output:
         """As `rates`, but a count that comes seldom is spread over its period."""
         if not self._period or not len(self._clock):
             return self.rates(opens, bin_seconds, bins)
-        began = np.maximum(np.append(-np.inf, self._clock[:-1]), self._clock - self._period)
-        knots, made = np.column_stack([began, self._clock]).ravel(), np.repeat(self._made, 2)[1:-1]
         edges = opens[:, None] + bin_seconds[:, None] * np.arange(bins + 1) - _TOLERANCE_SECONDS
-        return np.asarray(np.maximum(np.diff(np.interp(edges, knots, made)).round(6), 0) / bin_seconds[:, None])
+        made = np.zeros(edges.shape)
+        for own in (self._machine == number for number in np.unique(self._machine)):
+            ended, so_far = self._clock[own], np.append(0, np.diff(self._made)[own].cumsum())
+            began = np.maximum(np.append(-np.inf, ended[:-1]), ended - self._period)
+            made += np.interp(edges, np.column_stack([began, ended]).ravel(), np.repeat(so_far, 2)[1:-1])
+        return np.asarray(np.maximum(np.diff(made).round(6), 0) / bin_seconds[:, None])
 
     def rates(self, opens: Floats, bin_seconds: Floats, bins: int) -> Floats:
         """A row of bins from each opening."""
@@ -141,7 +146,7 @@ def _memory(rates: Floats) -> tuple[Floats, Floats, Floats]:
     return usual / np.maximum(count, 1), brisk / np.maximum(count, 1), count
 
 
-def _stop_ages(logs: list[MachineLog], shifts: Shifts, instants: Floats) -> Floats:
+def stop_ages(logs: list[MachineLog], shifts: Shifts, instants: Floats) -> Floats:
     """For each machine and instant, the scheduled seconds since its stop began. Zero where it was in none."""
     ages = np.zeros((max(len(logs), 1), len(instants)))
     for row, log in enumerate(logs):

@@ -6,14 +6,13 @@ from functools import cache
 
 import numpy as np
 
-from andon.desks.fleet.forecasting.analogues import Analogues, assumed_spread
-from andon.desks.fleet.forecasting.courses import Subject, courses_of
+from andon.desks.fleet.forecasting.analogues import Analogues, Standstill
+from andon.desks.fleet.forecasting.courses import Subject, courses_of, stop_ages
 from andon.desks.fleet.forecasting.forecast import Forecast
 from andon.desks.fleet.logs.floor import Floor
 
 _POOLED_SHIFTS = 1200  # of the whole fleet, which bounds the work
 _FEWEST_SHIFTS, _MOST_SHIFTS = 6, 240  # of each machine
-_UNTRIED = assumed_spread(outlook=0.4, roughness=0.3)  # for a machine that has yet to make its first piece
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +38,7 @@ def predict(floor: Floor) -> Forecasts:
     @cache
     def forecast(subject: Subject) -> Forecast:
         row = rows[subject]
-        shares, weights, assumed = analogues.continuations(row) if analogues.standing.pace[row] else _UNTRIED
+        shares, weights, assumed = analogues.continuations(row, _standstill(floor, subject))
         return Forecast(
             at=floor.now,
             shifts=floor.shifts(subject.outputs[0]),
@@ -84,6 +83,13 @@ def _subjects(floor: Floor) -> tuple[dict[str, Subject], dict[str, Subject]]:
 def _is_counted(floor: Floor, subject: Subject) -> bool:
     begun = floor.shifts(subject.outputs[0]).latest(floor.now) >= 0
     return begun and any(len(floor.log(name).counts) for name in subject.outputs)
+
+
+def _standstill(floor: Floor, subject: Subject) -> Standstill:
+    shifts = floor.shifts(subject.outputs[0])
+    ages = stop_ages([floor.log(name) for name in subject.outputs], shifts, np.array([floor.now]))[:, 0]
+    left = float(shifts.clock(shifts.end[shifts.latest(floor.now)]) - shifts.clock(floor.now))
+    return Standstill(float(np.mean(ages > 0)), float(ages.sum() / max(np.count_nonzero(ages), 1)), max(left, 0))
 
 
 def _rated_pace(floor: Floor, subject: Subject) -> float:

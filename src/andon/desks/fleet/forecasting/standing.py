@@ -9,6 +9,7 @@ from andon.desks.fleet.forecasting.courses import BINS, Courses
 
 _TINY = 1e-12
 _WINDOW_BINS = 4
+_LEAST_COVERED = 0.05
 _AGO = np.arange(BINS)[::-1]
 _SHIFT_BEFORE = 0.2  # what a bin of the shift before counts for, beside one of this shift
 _THIS_SHIFT = 0.3  # what this shift counts for in the machine's habits, beside the latest whole one
@@ -26,6 +27,7 @@ class Standing:
     place: Floats  # coordinates, so that shifts which stood alike lie close together
     steadiness: Floats  # from 0 for a machine that mostly stands to 1 for one that never does
     roughness: Floats  # how much the rate changes from window to window, over the pace
+    lately: Floats  # the share of the pace that it made in about the last half hour
     outlook: Floats  # a plain guess at the share of the pace that is still to come
 
 
@@ -33,7 +35,12 @@ def standing_of(courses: Courses) -> Standing:
     within = np.clip(courses.reported[:, None] * BINS - _AGO, 0, 1)
     known = np.maximum(within, _SHIFT_BEFORE * courses.follows_on[:, None])
     past = courses.past * (known > 0)
-    windows, window_known = (each.reshape(len(past), -1, _WINDOW_BINS).mean(axis=2) for each in (past, known))
+    # A bin or window that reaches back past the shift's start has its output in the part within it.
+    covered = np.maximum(within, courses.follows_on[:, None])
+    windows, window_known, window_covered = (
+        each.reshape(len(past), -1, _WINDOW_BINS).mean(axis=2) for each in (past, known, covered)
+    )
+    past, windows = past / np.maximum(covered, _LEAST_COVERED), windows / np.maximum(window_covered, _LEAST_COVERED)
     fading = 0.5 ** (_AGO[:, None] / [2, 5, 60])
     rates = (past * known) @ fading / (known @ fading + _TINY)
     pace, steadiness, change_of_pace = _pace(courses, _recent_pace(windows, window_known), rates[:, -1])
@@ -61,7 +68,7 @@ def standing_of(courses: Courses) -> Standing:
     ]
     seen = np.minimum(known.sum(axis=1) * 8 / BINS, 1)
     outlook = steadiness + seen * (0.3 * (lately - steadiness) + 0.5 * (so_far - steadiness))
-    return Standing(pace, np.column_stack(place), steadiness, roughness, outlook)
+    return Standing(pace, np.column_stack(place), steadiness, roughness, lately, outlook)
 
 
 def _pace(courses: Courses, recent: Floats, so_far: Floats) -> tuple[Floats, Floats, Floats]:

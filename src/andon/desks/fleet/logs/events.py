@@ -22,8 +22,10 @@ GOOD, SCRAP = "good", "scrap"  # made in the period that ends at the row's time
 COUNTER, SCRAP_COUNTER = "counter", "scrap_counter"
 IDEAL_CYCLE = "ideal_cycle_seconds"  # of the pieces counted at that time, where it differs by product
 HEARD = "heard"  # the machine's state was confirmed
+# Of the time before the row in which no state is known, the seconds that a server's ratios put down to each state.
+UNWATCHED = {word: f"unwatched_{word}_seconds" for word in ("running", "down", "starved", "idle")}
 # Any other channel is telemetry.
-PRODUCTION = (STATE, ACTION, GOOD, SCRAP, COUNTER, SCRAP_COUNTER, IDEAL_CYCLE, HEARD)
+PRODUCTION = (STATE, ACTION, GOOD, SCRAP, COUNTER, SCRAP_COUNTER, IDEAL_CYCLE, HEARD, *UNWATCHED.values())
 PLANT = ""  # stands in for the machine where a reading is the whole plant's
 NO_LABEL: Label = ("", "")
 

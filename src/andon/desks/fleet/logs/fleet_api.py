@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from andon.base.tables.words import WEEK, read_clock, read_days
-from andon.base.working_time import HOUR
+from andon.base.working_time import DAY, HOUR
 from andon.desks.fleet.logs import messages
-from andon.desks.fleet.logs.events import GOOD, PLANT, SCRAP, Events, Recorder, State, merged
+from andon.desks.fleet.logs.events import GOOD, PLANT, SCRAP, UNWATCHED, Events, Recorder, State, merged
 from andon.desks.fleet.logs.floor import Floor
 from andon.desks.fleet.logs.layout import Layout, Machine, Weekly
 from andon.desks.fleet.logs.shifts import shifts_between
@@ -31,10 +31,7 @@ _TELEMETRY_SECONDS = 60
 _LONGEST_GAP_SECONDS = HOUR / 4  # between two readings, for the state to be taken as unchanged in between
 _PERIOD_SECONDS = 300
 _SHIFT_HOURS = 8
-_ASSUMED_SHIFTS = tuple(
-    Weekly(name, tuple(range(7)), hour * HOUR, (hour + _SHIFT_HOURS) % 24 * HOUR)
-    for name, hour in (("early", 6), ("late", 14), ("night", 22))
-)
+_FIRST_SHIFT_SECONDS = 6 * HOUR
 _WORDS = state_words({})
 
 
@@ -61,13 +58,18 @@ def seq_reached(snapshot: Json, cursor: Json) -> int:
 
 def interpret(snapshot: Json, events: Sequence[Json], cursor: Json, at: float, tables: Layout) -> Reading:
     """`at` is the time of asking, for a server with no clock. `tables` is what the user has said of the fleet."""
-    recorder, layout = Recorder(), _layout(snapshot)
-    read = _with_events if has_events(snapshot) else _without_events
-    now, changed, reached = read(recorder, snapshot, events, cursor, at, tables if tables.shifts else layout)
+    first_shift = cursor.get("first_shift", _first_shift(snapshot, at))
+    recorder, layout = Recorder(), _layout(snapshot, first_shift)
+    if has_events(snapshot):
+        now, changed, reached = _with_events(recorder, snapshot, events, cursor)
+    else:
+        now, changed, reached = _without_events(recorder, snapshot, cursor, at, tables if tables.shifts else layout)
     sampled = cursor.get("sampled", -math.inf)
     if changed or not 0 < now - sampled < _TELEMETRY_SECONDS:
         _telemetry(recorder, snapshot, sampled := now)
-    return Reading(recorder.events(), layout, now, {**reached, "sampled": sampled, "time": now})
+    return Reading(
+        recorder.events(), layout, now, {**reached, "sampled": sampled, "time": now, "first_shift": first_shift}
+    )
 
 
 @dataclass
@@ -88,9 +90,14 @@ class FleetApiLog:
         return Floor(layout, events, now, (messages.OUTPUT_INFERRED(),) * layout.output_inferred, self._simulated)
 
 
-def _with_events(
-    recorder: Recorder, snapshot: Json, events: Sequence[Json], cursor: Json, at: float, calendar: Layout
-) -> tuple[float, bool, Json]:
+def _first_shift(snapshot: Json, at: float) -> float:
+    """When in the day the assumed shifts begin. A server that only counts minutes began one at its minute 0."""
+    if has_events(snapshot) or (minute := _number(snapshot, "simulation_minute")) is None:
+        return _FIRST_SHIFT_SECONDS
+    return 60 * (at // 60 - max(minute % (60 * _SHIFT_HOURS) // 1, 1)) % (_SHIFT_HOURS * HOUR)
+
+
+def _with_events(recorder: Recorder, snapshot: Json, events: Sequence[Json], cursor: Json) -> tuple[float, bool, Json]:
     now, since, latest = _instant(snapshot["time"]), seq_reached(snapshot, cursor), int(snapshot["latest_seq"])
     events = [event for event in events if since < event["seq"] <= latest]
     if not since or len(events) < latest - since:
@@ -117,7 +124,7 @@ def _with_events(
 
 
 def _without_events(
-    recorder: Recorder, snapshot: Json, events: Sequence[Json], cursor: Json, at: float, calendar: Layout
+    recorder: Recorder, snapshot: Json, cursor: Json, at: float, calendar: Layout
 ) -> tuple[float, bool, Json]:
     # Its rates are per hour of its own clock, which may run faster than ours.
     minute, before = _number(snapshot, "simulation_minute"), cursor.get("time", -math.inf)
@@ -143,12 +150,29 @@ def _without_events(
         usual = _or(_number(machine, "target_per_hour"), 0) * _or(_number(machine, "oee"), 0)
         good = last["uncounted"] + hours * last["rate"] if last and watched else hours * (rate or usual)
         if counts:
-            defects = min(max(_or(_number(machine, "defect_rate"), 0), 0), 99)
-            for time in times:
-                recorder.reading(name, time, GOOD, good / len(times))
-                recorder.reading(name, time, SCRAP, good / len(times) * defects / (100 - defects))
+            _spread(recorder, machine, good, times)
+        if not watched:
+            _unwatched_states(recorder, machine, state, hours * HOUR, now)
         seen[name] = {"state": [state.word, reason], "rate": rate, "worn": worn, "uncounted": 0 if counts else good}
     return now, changed, {"minute": minute, "machines": seen, "counted": now if counts else cursor["counted"]}
+
+
+def _spread(recorder: Recorder, machine: Json, good: float, times: Sequence[float]) -> None:
+    defects = min(max(_or(_number(machine, "defect_rate"), 0), 0), 99)
+    for time in times:
+        recorder.reading(str(machine["id"]), time, GOOD, good / len(times))
+        recorder.reading(str(machine["id"]), time, SCRAP, good / len(times) * defects / (100 - defects))
+
+
+def _unwatched_states(recorder: Recorder, machine: Json, state: State, seconds: float, now: float) -> None:
+    """Its availability tells for how long it ran, though not when. The rest is its downtime, and any present wait."""
+    availability = min(max(_or(_number(machine, "availability"), 1), 0), 1)
+    downtime = _or(_number(machine, "downtime_minutes"), math.inf if state is State.DOWN else 0)
+    shares = {"running": availability * seconds, "down": min((1 - availability) * seconds, max(60 * downtime, 0))}
+    if state in (State.STARVED, State.IDLE):
+        shares[state.word] = seconds - sum(shares.values())
+    for word, value in shares.items():
+        recorder.reading(str(machine["id"]), now, UNWATCHED[word], value)
 
 
 def _unwatched(calendar: Layout, before: float, now: float) -> tuple[float, list[float]]:
@@ -164,10 +188,12 @@ def _telemetry(recorder: Recorder, snapshot: Json, now: float) -> None:
     names = _TELEMETRY if has_events(snapshot) else _TELEMETRY + _REPORTED
     for machine in snapshot["machines"]:
         _numbers(recorder, str(machine["id"]), now, machine, names)
+        if not has_events(snapshot) and (best := _number(machine.get("baseline") or {}, "performance")):
+            recorder.reading(str(machine["id"]), now, "baseline_performance", best)
     intakes = {PLANT: snapshot.get("intake")} | {line["id"]: line.get("intake") for line in snapshot.get("lines", ())}
     for subject, intake in intakes.items():
         for field_name, channel in _INTAKE.items():
-            if (value := _number(intake or {}, field_name)) is not None:
+            if (value := _amount(intake or {}, field_name)) is not None:
                 recorder.reading(str(subject), now, channel, value)
     for line in snapshot.get("lines", ()):
         _numbers(recorder, str(line["id"]), now, line, ("spare_operators",))
@@ -182,7 +208,12 @@ def _state(machine: Json, snapshot: Json) -> tuple[State, str]:
     return State.STARVED if starved else state, reason
 
 
-def _layout(snapshot: Json) -> Layout:
+def _layout(snapshot: Json, first_shift: float) -> Layout:
+    starts = [first_shift + number * _SHIFT_HOURS * HOUR for number in range(3)]
+    assumed = tuple(
+        Weekly(name, tuple(range(7)), start, (start + _SHIFT_HOURS * HOUR) % DAY)
+        for name, start in zip(("first", "second", "third"), starts, strict=True)
+    )
     shifts = tuple(map(_shift, snapshot.get("shifts", ())))
     targets = {str(line["id"]): _number(line, "target_per_shift") for line in snapshot.get("lines", ())}
     layout = Layout(
@@ -190,7 +221,7 @@ def _layout(snapshot: Json) -> Layout:
         str(snapshot.get("plant") or ""),
         str(snapshot.get("currency") or ""),
         tuple(map(_machine, snapshot["machines"])),
-        shifts or _ASSUMED_SHIFTS,
+        shifts or assumed,
         line_targets={line: target for line, target in targets.items() if target is not None},
         output_inferred=not has_events(snapshot),
     )
@@ -227,6 +258,13 @@ def _number(given: Json, name: str) -> float | None:
     """What is missing stays missing, and never becomes zero."""
     value = given.get(name)
     return float(value) if isinstance(value, int | float) and math.isfinite(value) else None
+
+
+def _amount(given: Json, name: str) -> float | None:
+    """A number, or the sum of one for each product."""
+    if isinstance(each := given.get(name), Mapping):
+        return sum(_number(each, product) or 0 for product in each)
+    return _number(given, name)
 
 
 def _or(value: Any, otherwise: Any) -> Any:

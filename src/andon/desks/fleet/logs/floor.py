@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from andon.base.columns import Flags, Floats
+from andon.base.columns import Flags, Floats, total
 from andon.base.errors import NotFoundError
 from andon.base.messages import Message
 from andon.base.working_time import DAY
@@ -26,6 +26,8 @@ from andon.desks.fleet.logs.events import (
     SCRAP,
     SCRAP_COUNTER,
     STATE,
+    STATES,
+    UNWATCHED,
     Events,
     Series,
     State,
@@ -201,6 +203,15 @@ class MachineLog:
             reach = np.concatenate([[-np.inf], np.maximum.accumulate(reach)])
             heard |= reach[known.time.searchsorted(shifts.end, "left")] > shifts.start
         return heard & (shifts.start < self.now)
+
+    @cached_property
+    def unwatched_seconds(self) -> dict[State, Floats]:
+        """For each shift, the unknown time that a server's ratios put down to a state. Empty for other sources."""
+        return {
+            STATES[word]: total(self.shifts.holding(rows.time) + 1, rows.value, len(self.shifts) + 1)[1:]
+            for word, channel in UNWATCHED.items()
+            if len(rows := self._series[channel])
+        }
 
     @cached_property
     def actions(self) -> list[Action]:

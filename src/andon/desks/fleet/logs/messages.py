@@ -14,6 +14,6 @@ UNUSED_CALENDARS = Phrase(
 OUTPUT_INFERRED = Phrase(
     "fleet.logs.output_inferred",
     "The fleet API reports rates and no counts. Output is inferred from those rates, also for the part of the shift "
-    "before the first reading, and states are known only as of each reading. Unless tables say otherwise, shifts "
-    "start at 06:00, 14:00 and 22:00, the target is 8 times the hourly one, and the ideal cycle is the target's.",
+    "before the first reading, as are running time and downtime. Unless tables say otherwise, a shift has 8 hours, "
+    "the target is 8 times the hourly one, and the ideal cycle is the target's.",
 )

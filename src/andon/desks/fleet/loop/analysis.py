@@ -112,7 +112,7 @@ def analyse(
 def _focus(
     source: Source, found: Survey, snapshot: Mapping[str, Any], terms: Terms, decided: Decided, about: str | None
 ) -> _Weighed:
-    """The line most at risk, unless nothing can be done for it and something can for another that is at risk."""
+    """The line most at risk, unless nothing can be done for it and something can for another that is in trouble."""
 
     def weigh(line: Line) -> _Weighed:
         evaluation = evaluate(found.floor, line.line, found.forecasts.get(line.line), terms)
@@ -125,7 +125,9 @@ def _focus(
     worst = weigh(found.lines[0] if about is None else _named(found, about))
     if about is not None or worst.recommended.kind != DO_NOTHING:
         return worst
-    others = [line for line in found.lines[1:_MOST_LINES_TRIED] if is_at_risk(line)]
+    broken = {each.line for each in found.machines if each.state == "down"}
+    troubled = [line for line in found.lines[1:] if is_at_risk(line) or line.line in broken]
+    others = sorted(troubled, key=lambda line: line.line not in broken)[: _MOST_LINES_TRIED - 1]
     return next((each for each in map(weigh, others) if each.recommended.kind != DO_NOTHING), worst)
 
 

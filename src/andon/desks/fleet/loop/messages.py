@@ -65,6 +65,7 @@ BEST = Phrase("fleet.loop.best", "The best is: {action}.")
 RECOMMENDED = Phrase("fleet.loop.recommended", "Recommended: {action}.")
 GAIN = Phrase("fleet.loop.gain", "It is expected to recover {units} units (80% interval: {low} to {high}).")
 CHANCE_AFTER = Phrase("fleet.loop.chance_after", "The chance of reaching the target goes from {before}% to {after}%.")
+CHANCE_STAYS = Phrase("fleet.loop.chance_stays", "The chance of reaching the target stays at {chance}%.")
 COSTS = Phrase("fleet.loop.costs", "It costs {cost}.")
 NOTHING_BETTER = Phrase("fleet.loop.nothing_better", "No action on {line} would gain enough to be worth taking.")
 

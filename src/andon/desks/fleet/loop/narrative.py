@@ -90,7 +90,12 @@ def effect(line: Line, chosen: Alternative) -> Iterator[Message]:
     low, middle, high = map(units, (chosen.recovered_low, chosen.recovered, chosen.recovered_high))
     yield messages.GAIN(units=middle, low=low, high=high)
     if line.chance is not None and chosen.chance_after is not None and line.good < (line.target or 0):
-        yield messages.CHANCE_AFTER(before=odds(line.chance), after=odds(chosen.chance_after))
+        before, after = odds(line.chance), odds(chosen.chance_after)
+        yield (
+            messages.CHANCE_STAYS(chance=after)
+            if before == after
+            else messages.CHANCE_AFTER(before=before, after=after)
+        )
     if chosen.cost:
         yield messages.COSTS(cost=chosen.cost)
 
@@ -118,7 +123,7 @@ def _explain(situation: Situation) -> Iterator[Message]:
         yield messages.NO_LOSS(line=line.line)
     if line.planned is not None and line.good >= line.planned:
         yield messages.STILL_AHEAD()
-    elif (unexplained := round(sum(loss.units for loss in situation.losses if not is_explained(loss)))) > 0:
+    elif (unexplained := round(sum(loss.units for loss in situation.losses if not is_explained(loss)))) > 1:
         yield messages.UNEXPLAINED(units=unexplained)
     if situation.bottleneck:
         yield messages.BOTTLENECK(machine=situation.bottleneck)

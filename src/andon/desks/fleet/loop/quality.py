@@ -81,8 +81,10 @@ def _doubts(floor: Floor, line: Line) -> Iterator[Message]:
 def _confidence(floor: Floor, line: Line, outlook: Forecast | None, incomplete: set[str]) -> Confidence:
     members = _members(floor, line)
     complete = sum(name not in incomplete for name in members) / len(members)
-    timed = shift_so_far(log for log in map(floor.log, members) if log.has_states)
-    known = 1 - timed.unknown_minutes / timed.planned_minutes if timed.planned_minutes else 0
+    logs = [log for log in map(floor.log, members) if log.has_states]
+    timed = shift_so_far(logs)
+    inferred = sum(each[log.shifts.latest(floor.now)] for log in logs for each in log.unwatched_seconds.values()) / 60
+    known = max(1 - float(timed.unknown_minutes + inferred) / timed.planned_minutes, 0) if timed.planned_minutes else 0
     learned = (1 - outlook.assumed_share if line.minutes_remaining else 1) if outlook else 0
     shares = (_WITH_NONE_COMPLETE, complete), (_WITH_NO_STATES, known), (_WITH_NO_HISTORY, learned)
     score = prod(least + (1 - least) * share for least, share in shares)

@@ -20,6 +20,7 @@ SLOW, FAST = "slow", "fast"  # while it ran, against the target's pace
 SCRAP = "scrap"
 NO_OUTPUT = "no_output"  # where no state is recorded, the periods that counted nothing
 UNCOUNTED = "uncounted"  # running since the last count, whose pieces are yet to be reported
+_UNKNOWN = State.UNKNOWN.word
 _STOPPED = (State.DOWN, State.PLANNED, State.SETUP, State.IDLE)
 
 
@@ -58,6 +59,7 @@ class _Part(NamedTuple):
     units: float
     seconds: float
     evidence: Sequence[Evidence] = ()
+    inferred: bool = False
 
 
 def explain(floor: Floor, line: Line, target: float) -> Explained:
@@ -94,25 +96,47 @@ def _of_machine(
 ) -> Iterator[_Part]:
     name, counts, clock = log.machine.id, log.counts.between(start, end), log.shifts.clock
     counted_until = float(counts.time[-1]) if len(counts) else start
-    if log.spells.between(start, end).state.any():
+    if log.unwatched_seconds or log.spells.between(start, end).state.any():
         spans = list(_stops(floor, log, upstream, start, end, counted_until))
     else:
         spans = list(_idle_periods(floor, log, start, end, counted_until))
     seconds = clock(np.array([span.end for _, _, span in spans])) - clock(
         np.array([span.start for _, _, span in spans])
     )
-    for (cause, reason, span), length in zip(spans, seconds.tolist(), strict=True):
-        yield _Part(cause, span.machine, reason, pace * length, length, [span] if span.id else [])
+    stops = [
+        _Part(cause, span.machine, reason, pace * length, length, [span] if span.id else [])
+        for (cause, reason, span), length in zip(spans, seconds.tolist(), strict=True)
+    ]
+    if log.unwatched_seconds:
+        stops += _by_ratios(log, [part for part in stops if part.cause == _UNKNOWN], pace)
+    else:
+        # What was counted while no state was known has not been lost.
+        unknown = (counts.between(span.start, span.end) for cause, _, span in spans if cause == _UNKNOWN)
+        made = sum(float(each.good.sum() + each.scrap.sum()) for each in unknown)
+        stops.append(_Part(_UNKNOWN, name, "", -made, 0))
+    yield from stops
 
     def cited(times: Floats) -> list[Evidence]:
         return [Evidence(_id(floor, name, "count", time), name, time, time) for time in times.tolist()]
 
     scrap = float(counts.scrap.sum())
-    behind = pace * float(clock(end) - clock(start) - seconds.sum()) - float(counts.good.sum()) - scrap
+    behind = pace * float(clock(end) - clock(start)) - math.fsum(part.units for part in stops)
+    behind -= float(counts.good.sum()) + scrap
     per_unit = 1 / pace if pace else 0
     yield _Part(SCRAP, name, "", scrap, scrap * per_unit, cited(counts.time[counts.scrap > 0]))
     first_and_last = np.unique(np.concatenate([counts.time[:1], counts.time[-1:]]))
     yield _Part(SLOW if behind > 0 else FAST, name, "", behind, behind * per_unit, cited(first_and_last))
+
+
+def _by_ratios(log: MachineLog, unknown: Sequence[_Part], pace: float) -> Iterator[_Part]:
+    """Moves unknown time to what a server's ratios make of it. Running goes to the pace, with the rest of it."""
+    name, left = log.machine.id, math.fsum(part.seconds for part in unknown)
+    for state, by_shift in log.unwatched_seconds.items():
+        seconds = min(float(by_shift[log.shifts.latest(log.now)]), left)
+        left -= seconds
+        yield _Part(_UNKNOWN, name, "", -pace * seconds, -seconds)
+        if state is not State.RUNNING:
+            yield _Part(state.word, name, "", pace * seconds, seconds, inferred=True)
 
 
 _Span = tuple[str, str, Evidence]
@@ -157,7 +181,7 @@ def _idle_periods(floor: Floor, log: MachineLog, start: float, end: float, count
     empty = counts.good + counts.scrap == 0
     for low, high in zip(began[empty].tolist(), counts.time[empty].tolist(), strict=True):
         yield NO_OUTPUT, "", Evidence(_id(floor, name, "count", high), name, low, high)
-    yield UNCOUNTED if len(counts) else State.UNKNOWN.word, "", Evidence("", name, counted_until, end)
+    yield UNCOUNTED if len(counts) else _UNKNOWN, "", Evidence("", name, counted_until, end)
 
 
 def _id(floor: Floor, machine: str, table: str, time: float) -> str:
@@ -175,7 +199,7 @@ def _gathered(parts: Sequence[_Part]) -> tuple[Loss, ...]:
         for each in (each for part in alike for each in part.evidence):
             first = records.get(each.id, each)
             records[each.id] = first._replace(start=min(first.start, each.start), end=max(first.end, each.end))
-        recorded = cause not in (SLOW, FAST, NO_OUTPUT, UNCOUNTED, State.UNKNOWN.word)
-        if abs(units) > 1e-9:
+        recorded = cause not in (SLOW, FAST, NO_OUTPUT, UNCOUNTED, _UNKNOWN) and not any(p.inferred for p in alike)
+        if abs(units) > 1e-6:
             losses.append(Loss(cause, machine, reason, units, seconds, recorded, tuple(records.values())))
     return tuple(sorted(losses, key=lambda loss: -loss.units))

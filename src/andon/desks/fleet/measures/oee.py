@@ -53,6 +53,10 @@ def tallies(log: MachineLog, shifts: Flags | None = None) -> Tallies:
         np.bincount(counted, counts.scrap, size + 1)[1:].astype(float),
         *(np.bincount(counted, each, size + 1)[1:].astype(float) + (0 if rated else np.nan) for each in ideal),
     )
+    for inferred, unwatched in log.unwatched_seconds.items():
+        moved = np.minimum(unwatched, every.seconds[:, State.UNKNOWN])
+        every.seconds[:, State.UNKNOWN] -= moved
+        every.seconds[:, inferred] += moved
     return every.take(np.flatnonzero(log.has_data if shifts is None else shifts))
 
 

@@ -13,9 +13,16 @@ from andon.desks.fleet.loop.situation import Situation
 from andon.desks.fleet.loop.skills import ASK, SKILLS
 from andon.desks.fleet.loop.sources import Reading
 from andon.desks.fleet.loop.wording import Say, model_json, reworded, said, speaker
-from andon.desks.fleet.questions import messages, on_lines, on_machines
+from andon.desks.fleet.questions import messages, on_lines, on_machines, periods
 from andon.desks.fleet.questions.replies import MOST_ROWS, Drawing, Reply
-from andon.desks.fleet.questions.understanding import METRICS, STATES, Question, language_of, understand
+from andon.desks.fleet.questions.understanding import (
+    METRICS,
+    STATES,
+    Question,
+    about_its_period,
+    language_of,
+    understand,
+)
 from andon.ledger.context import Context
 
 _ANSWERS: dict[str, Callable[[Situation, Floor, Question], Reply]] = {
@@ -50,12 +57,15 @@ def answer(
     lang, floor, model = lang or language_of(text), reading.floor, context.model()
     question = understand(text, floor.machines, floor.lines)
     if question.intent is None:
-        question = _classified(model, text, question)
+        question = about_its_period(_classified(model, text, question))
+    reading, when = _at_its_time(reading, question)
+    floor, latest = reading.floor, latest and reading.floor is floor
     situation = snapshots.situation_of(
         context, reading, next(iter(question.lines + question.machines), None), latest=latest
     )
     situation = snapshots.store(context, situation) if keep else situation
-    reply, say = _reply(situation, floor, question), speaker(lang)
+    reply = Reply([messages.NOTHING_THEN()]) if when is None else _reply(situation, floor, question)
+    reply, say = reply._replace(sentences=[*(when or ()), *reply.sentences]), speaker(lang)
     understood, plain = question.intent in _ANSWERS, framing.prose(reply.sentences, lang)
     worded = reworded(model if understood else None, {"answer": plain}, lang).get("answer")
     summary = framing.prose([worded or plain], lang, simulated=bool(situation.source.simulated))
@@ -78,6 +88,23 @@ def answer(
 def starters(situation: Situation, lang: str) -> list[str]:
     """Questions to offer before any has been asked."""
     return list(map(speaker(lang), _follow_ups(situation, Question(None))))
+
+
+def _at_its_time(reading: Reading, question: Question) -> tuple[Reading, list[Message] | None]:
+    """The records to answer from, and what is said of their time. None where the time has no records."""
+    floor, period = reading.floor, question.period
+    if period is None or question.intent not in _ANSWERS:
+        return reading, []
+    of_lines = [machine for line in question.lines for machine in floor.lines[line].machines]
+    if not (shifts := periods.spans(period, floor, [*question.machines, *of_lines] or [*floor.machines])):
+        return reading, None
+    start, end = shifts[-1]
+    if question.intent in ("metric", "trend"):
+        return reading, [messages.BETWEEN(start=floor.local(shifts[0][0]), end=floor.local(end))]
+    if end == floor.now:
+        return reading, []
+    # Losses, a target and a bottleneck are those of one shift.
+    return Reading(reading.source, floor.until(end)), [messages.THAT_SHIFT(start=floor.local(start))]
 
 
 def _reply(situation: Situation, floor: Floor, question: Question) -> Reply:

@@ -43,6 +43,9 @@ NOT_RECORDED = Phrase("fleet.ask.not_recorded", "{metric} of {name} cannot be to
 OVER_SHIFTS = Phrase("fleet.ask.over_shifts", "{metric} of {name} was {first} in the shift from {start}.")
 LAST_SHIFT = Phrase("fleet.ask.last_shift", "In the last whole shift, from {start}, it was {last}.")
 OVER_TIME = Phrase("fleet.ask.over_time", "{metric} of {name} went from {first} at {start} to {last} at {end}.")
+BETWEEN = Phrase("fleet.ask.between", "This covers the shifts from {start} to {end}.")
+THAT_SHIFT = Phrase("fleet.ask.that_shift", "This is about the shift from {start}.")
+NOTHING_THEN = Phrase("fleet.ask.nothing_then", "No shift of that time has records.")
 IN_STATE = Phrase(
     "fleet.ask.in_state", "{count} of {total} machines are {state}.", one="{count} of {total} machines is {state}."
 )

@@ -14,6 +14,7 @@ from andon.desks.fleet.loop import narrative
 from andon.desks.fleet.loop.situation import Machine, Situation
 from andon.desks.fleet.measures.oee import Oee, Tallies, shift_so_far, tallies, total_oee
 from andon.desks.fleet.questions import messages
+from andon.desks.fleet.questions.periods import Period, shifts_in, spans
 from andon.desks.fleet.questions.replies import MOST_ROWS, RATIOS, UNITS, Drawing, Reply, amount, bars, column, shown
 from andon.desks.fleet.questions.understanding import Question
 
@@ -67,10 +68,14 @@ def attention(situation: Situation, floor: Floor, question: Question) -> Reply:
 
 
 def metric(situation: Situation, floor: Floor, question: Question) -> Reply:
-    name = question.metric or "oee"
+    name, period = question.metric or ("oee" if situation.rates.oee is not None else "good"), question.period
     of_lines = (question.by_line and not question.lines) or len(question.lines) > 1
     if of_lines := of_lines and name not in _READINGS:
-        values = {line: _so_far(floor, name, [line]) for line in question.lines or floor.lines}
+        values = {
+            line: _total(floor, name, _members(floor, name, [line]), period) for line in question.lines or floor.lines
+        }
+    elif period:
+        values = {each.machine: _total(floor, name, [each.machine], period) for each in _chosen(situation, question)}
     else:
         values = {each.machine: _of_machine(each, name) for each in _chosen(situation, question)}
     order = question.order or "worst"
@@ -82,7 +87,8 @@ def metric(situation: Situation, floor: Floor, question: Question) -> Reply:
         phrase = messages.HIGHEST if falling else messages.LOWEST
         told = [phrase(metric=messages.METRICS[name](), name=known[0][0], value=amount(name, known[0][1]))]
         if not (question.order or name in _READINGS):
-            told.insert(0, _value(name, _scope(question), _so_far(floor, name, question.lines)))
+            whole = _total(floor, name, _members(floor, name, question.lines), period)
+            told.insert(0, _value(name, _scope(question), whole))
     else:
         told = [_value(name, _scope(question), None)]
     reply = Reply(told, [messages.LINE() if of_lines else messages.MACHINE(), column(name)], known)
@@ -96,9 +102,9 @@ def trend(situation: Situation, floor: Floor, question: Question) -> Reply:
     title, scope = messages.METRICS[name](), _scope(question)
     if name in _READINGS:
         scope = question.machines[0] if question.machines else situation.machine.machine
-        points = _readings(floor, scope, name)
+        points = _readings(floor, scope, name, question.period)
     else:
-        points = _by_shift(floor, name, question.machines or _members(floor, name, question.lines))
+        points = _by_shift(floor, name, question.machines or _members(floor, name, question.lines), question.period)
     if not points:
         return Reply([_value(name, scope, None)])
     (start, first), (end, last) = ((time, amount(name, value)) for time, value in (points[0], points[-1]))
@@ -129,8 +135,18 @@ def _members(floor: Floor, name: str, lines: Sequence[str]) -> list[str]:
     return [machine for line in chosen for machine in (line.outputs if name == "good" else line.machines)]
 
 
-def _so_far(floor: Floor, name: str, lines: Sequence[str]) -> float | None:
-    return _of_oee(shift_so_far(map(floor.log, _members(floor, name, lines))), name)
+def _total(floor: Floor, name: str, machines: Sequence[str], period: Period | None) -> float | None:
+    """Over the period, or else the present shift. Of one machine's readings, it is their mean."""
+    logs = [floor.log(machine) for machine in machines]
+    if period is None:
+        return _of_oee(shift_so_far(logs), name)
+    if not (shifts := spans(period, floor, machines)):
+        return None
+    if name in _READINGS:
+        series = floor.series(machines[0], name).until(shifts[-1][1])
+        values = series.value[series.time >= shifts[0][0]]
+        return shown(name, float(values.mean())) if len(values) else None
+    return _of_oee(total_oee(tallies(log, shifts_in(period, floor, log)) for log in logs), name)
 
 
 def _of_oee(oee: Oee, name: str) -> float | None:
@@ -150,22 +166,24 @@ def _value(name: str, subject: str | Message, value: float | None) -> Message:
     return messages.VALUE(metric=title, name=subject, value=amount(name, value))
 
 
-def _readings(floor: Floor, machine: str, name: str) -> list[tuple[datetime, float]]:
-    series = floor.series(machine, name)
-    recent = np.flatnonzero(series.time >= floor.now - DAY)
+def _readings(floor: Floor, machine: str, name: str, period: Period | None) -> list[tuple[datetime, float]]:
+    shifts = (period and spans(period, floor, [machine])) or [(floor.now - DAY, floor.now)]
+    series = floor.series(machine, name).until(shifts[-1][1])
+    recent = np.flatnonzero(series.time >= shifts[0][0])
     rows = recent[np.unique(np.linspace(0, len(recent) - 1, _POINTS).astype(int))] if len(recent) else recent
     return [(floor.local(float(series.time[row])), round(float(series.value[row]), 2)) for row in rows]
 
 
-def _by_shift(floor: Floor, name: str, machines: Sequence[str]) -> list[tuple[datetime, float]]:
+def _by_shift(floor: Floor, name: str, machines: Sequence[str], period: Period | None) -> list[tuple[datetime, float]]:
     """Whole shifts only."""
+    period = period or Period("shift", "past", _SHIFTS)
     parts: dict[float, list[Tallies]] = defaultdict(list)
     for log in map(floor.log, machines):
-        rows = tallies(log, log.has_data & (log.shifts.end <= floor.now))
-        for row in range(len(rows))[-_SHIFTS:]:
+        rows = tallies(log, shifts_in(period, floor, log) & (log.shifts.end <= floor.now))
+        for row in range(len(rows)):
             parts[float(rows.start[row])].append(rows.take(np.array([row])))
     values = {start: _of_oee(total_oee([first.join(*rest)]), name) for start, (first, *rest) in sorted(parts.items())}
-    return [(floor.local(start), value) for start, value in values.items() if value is not None][-_SHIFTS:]
+    return [(floor.local(start), value) for start, value in values.items() if value is not None]
 
 
 def _state_bars(machines: Sequence[Machine]) -> Drawing | None:

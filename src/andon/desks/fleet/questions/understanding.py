@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from andon.base.listing import fold
+from andon.desks.fleet.questions.periods import Period, period_in
 
 # In each of these, the first pattern that fits decides.
 METRICS = {
@@ -19,7 +20,7 @@ METRICS = {
     "downtime_minutes": r"downtime|down time|(down|stop\w*) (the )?(most|longest)|"
     r"thoi gian (dung|ngung)|dung (lau|nhieu)",
     "performance": r"performance|speed|slow\w*|fast\w*|hieu suat|toc do|(cham|nhanh) nhat",
-    "good": r"output|throughput|produc(ed|tion|ing|tive)|made|units|pieces|parts|san luong|san xuat|san pham",
+    "good": r"output|throughput|produc(e|ed|tion|ing|tive)|made|units|pieces|parts|san luong|san xuat|san pham",
 }
 INTENTS = {
     "recommend": r"(what|anything) (should|shall|must|to do)|should (i|we)|recommend\w*|advice|advise|suggest\w*|"
@@ -30,7 +31,7 @@ INTENTS = {
     "forecast": r"targets?|forecast\w*|chance|odds|probab\w*|predict\w*|on (track|pace|plan|schedule)|behind|ahead|"
     r"(lines?|we) (\w+ )?at risk|will|muc tieu|chi tieu|du bao|xac suat|kha nang|tien do|ke hoach",
     "attention": r"at risk|attention|problems?|trouble|wrong|warnings?|alerts?|rui ro|nguy co|chu y|van de|canh bao",
-    "status": r"status|state|overview|summary|happening|going on|how (is|are|s)|doing|"
+    "status": r"status|state|overview|summary|happen\w*|going on|how (is|are|s|was|were|did)|doing|"
     r"tinh (trang|hinh)|trang thai|tong quan|the nao|ra sao",
 }
 STATES = {
@@ -42,16 +43,14 @@ STATES = {
     "running": r"running|working|dang chay|hoat dong",
 }
 _ORDERS = {
-    "highest": r"highest|most(?! worn)|longest|hottest|fastest|healthiest|max\w*|(cao|nhieu|lau|nong|nhanh|lon) nhat",
+    "highest": r"highest|top|most(?! worn)|longest|hottest|fastest|healthiest|max\w*|"
+    r"(cao|nhieu|lau|nong|nhanh|lon) nhat",
     "lowest": r"lowest|least|fewest|coolest|slowest|min|minimum|(thap|it|cham) nhat",
-    "best": r"best|top|tot nhat",
+    "best": r"best|tot nhat",
     "worst": r"worst|poorest|weakest|(kem|te|xau|yeu) nhat",
 }
-_PAST = (
-    r"trend\w*|over time|history|yesterday|(last|past|previous|this) (\d+ )?(week|month|day|night|hour)s?|"
-    r"(last|past|previous) (\d+ )?shifts?|chang(ed|ing)|"
-    r"xu huong|lich su|hom qua|tuan (truoc|qua|nay)|ca truoc|theo thoi gian"
-)
+_TREND = r"trend\w*|over time|history|chang(ed|ing)|xu huong|lich su|theo thoi gian"
+_PRESENT = ("status", "states", "attention", "recommend", "options")
 _MACHINE, _LINE = ("machine", "may"), ("line", "chuyen", "cell")
 _VIETNAMESE = re.compile(
     r"[ăđơưĩũ\u1ea0-\u1ef9]|\b(m[aá]y n[aà]o|t[aạ]i sao|kh[oô]ng|bao nhi[eê]u|l[aà]m g[iì])\b", re.I
@@ -69,6 +68,7 @@ class Question(NamedTuple):
     order: str | None = None
     state: str | None = None
     by_line: bool = False
+    period: Period | None = None
     stranger: str | None = None  # what looks like a name, and is none
 
 
@@ -92,17 +92,28 @@ def understand(text: str, machines: Collection[str], lines: Collection[str]) -> 
         _first(_ORDERS, words),
         _first(STATES, words),
         by_line=_has(r"lines?|chuyen|cells?", words) and not _has(r"machines?|may", words),
+        period=period_in(words),
     )
     if not used and (stranger := _LIKE_AN_ID.search(fold(text))):
         return Question("unknown_name", stranger=stranger[0].upper())
-    return question._replace(intent=_intent(question, words))
+    return about_its_period(question._replace(intent=_intent(question, words)))
+
+
+def about_its_period(question: Question) -> Question:
+    """States and actions are the present's. Of an earlier time, such a question asks for a figure."""
+    if question.period is None or question.intent not in _PRESENT:
+        return question
+    if question.period == Period("day", "this") or question.intent in ("recommend", "options"):
+        return question._replace(period=None)
+    stopped = question.state not in (None, "running")
+    return question._replace(intent="metric", metric="downtime_minutes" if stopped else None)
 
 
 def _intent(question: Question, words: str) -> str | None:
     intent = _first(INTENTS, words)
-    if _has(_PAST, words):
+    if _has(_TREND, words):
         return "trend"
-    if intent == "losses" and question.machines and question.state:
+    if intent == "losses" and question.machines and question.state and not question.period:
         return "status"
     if intent in ("recommend", "options", "bottleneck", "losses", "forecast"):
         return intent
