@@ -13,7 +13,7 @@ from andon.base.errors import AndonError, Fault, InputError
 
 SETTINGS_FILE = "andon.toml"
 _DEFAULT_LEASE_SECONDS = 60
-_MAX_LEASE_SECONDS = 86_400
+MAX_LEASE_SECONDS = 86_400
 
 Section = TypeVar("Section")
 
@@ -87,10 +87,10 @@ def _lease(given: object) -> float:
         seconds = float(str(given))
     except ValueError:
         seconds = math.nan
-    if not 0 < seconds <= _MAX_LEASE_SECONDS:
+    if not 0 < seconds <= MAX_LEASE_SECONDS:
         raise AndonError(
             f"The lease is {given!r}. Set ANDON_LEASE_SECONDS, or lease_seconds in {SETTINGS_FILE}, "
-            f"to a number above 0 and up to {_MAX_LEASE_SECONDS:,}.",
+            f"to a number above 0 and up to {MAX_LEASE_SECONDS:,}.",
             code="bad_settings",
         )
     return seconds

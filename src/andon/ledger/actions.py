@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import Row, bindparam, insert, select, update
 
-from andon.ledger.proposal_rows import note_of
+from andon.ledger.proposal_rows import gone, note_of
 from andon.ledger.records import Action, ActionStatus, Proposal
 from andon.ledger.schema import actions
 from andon.ledger.transaction import Transaction
@@ -49,7 +49,9 @@ def of(tx: Transaction, proposal: Proposal) -> list[Action]:
 
 
 def refresh(tx: Transaction, proposal: Proposal, action: Action) -> Action:
-    return _action(proposal, _ONE.first(tx.db, id=action.id))
+    if (row := _ONE.first(tx.db, id=action.id)) is None:
+        raise gone(action.id)
+    return _action(proposal, row)
 
 
 def statuses(tx: Transaction, proposal: Proposal) -> set[ActionStatus]:

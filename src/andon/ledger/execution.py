@@ -155,10 +155,13 @@ def _send(context: Context, proposal: Proposal, action: Action, *, first_of_run:
     connector = context.connector(action.effect.connector, action.sandbox)
     with context.write() as tx:
         claimed = claims.claim(tx, proposal, action, first_of_run=first_of_run)
+        restored = workspace.predates_restore(tx.db, proposal.created_at)
     if claimed is None or claimed.status is not ActionStatus.EXECUTING:
         return claimed
     try:
-        answer = connector.send(claimed)
+        # What was pending in a backup may have been approved and sent since, under this same key.
+        found = connector.look_up(claimed) if restored else None
+        answer = found if isinstance(found, Done) else connector.send(claimed)
     except Exception as error:
         answer = _no_answer(claimed, error)
     if isinstance(answer, Refused) and action.status is ActionStatus.UNCERTAIN:
@@ -194,19 +197,11 @@ def _look_up(context: Context, proposal: Proposal, action: Action) -> None:
             answer = _no_answer(action, error)
     if action.status is ActionStatus.EXECUTING and not isinstance(answer, Done):
         return  # its sender's lease still runs
-    if answer is None and connector.unique_keys and _may_resend(context, proposal, action):
+    if answer is None and connector.unique_keys and action.attempts < _MAX_ATTEMPTS:
         _send(context, proposal, action, first_of_run=True)
         return
     with context.write() as tx:
         claims.record(tx, proposal, action, answer or Unknown(NO_TRACE(connector=name)))
-
-
-def _may_resend(context: Context, proposal: Proposal, action: Action) -> bool:
-    """An approval that came back with a backup may have been taken back since."""
-    with context.read() as tx:
-        restored_at = workspace.of(tx.db).restored_at
-    restored = restored_at and proposal.approved_at and proposal.approved_at <= restored_at
-    return action.attempts < _MAX_ATTEMPTS and not restored
 
 
 def _no_answer(action: Action, error: Exception) -> Unknown:

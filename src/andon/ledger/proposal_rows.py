@@ -49,9 +49,15 @@ def where(tx: Transaction, *conditions: ColumnElement[bool]) -> list[Proposal]:
 
 def refresh(tx: Transaction, proposal: Proposal) -> Proposal:
     """How it stands now, without reading its body again."""
-    standing = _standing(_STANDING.first(tx.db, id=proposal.id))
+    if (row := _STANDING.first(tx.db, id=proposal.id)) is None:
+        raise gone(proposal.id)
+    standing = _standing(row)
     unchanged = all(getattr(proposal, name) == value for name, value in standing.items())
     return proposal if unchanged else replace(proposal, **standing)
+
+
+def gone(id: str) -> NotFoundError:
+    return NotFoundError(f"{id} is no longer there: a backup was restored meanwhile.")
 
 
 def change(tx: Transaction, id: str, **columns: object) -> None:

@@ -1,6 +1,7 @@
 """Executions that were asked for, and left to a worker."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from sqlalchemy import delete, insert, select
 
@@ -34,18 +35,22 @@ def carry_out(context: Context) -> None:
         with context.read() as tx:
             if tx.db.execute(select(execution_requests).filter_by(**request)).first() is None:
                 continue
-        refusal = _try(context, request["proposal_id"])
-        with context.write() as tx:
-            tx.db.execute(delete(execution_requests).filter_by(**request))
-            if refusal and proposal_rows.get(tx, request["proposal_id"]).status is Status.APPROVED:
-                proposal_rows.change(tx, request["proposal_id"], note=NOT_SENT(reason=str(refusal)).to_record())
-
-
-def _try(context: Context, id: str) -> AndonError | None:
-    try:
-        execution.execute(context, [id])
-    except AndonError as refusal:
-        if refusal.code == StoreError.code:
+        try:
+            execution.execute(context, [request["proposal_id"]])
+        except StoreError:
             raise
-        return refusal
-    return None
+        except AndonError as refusal:
+            _drop(context, request, str(refusal))
+        except Exception as error:
+            # It would otherwise fail at the head of the queue for ever.
+            _drop(context, request, type(error).__name__)
+            raise
+        else:
+            _drop(context, request)
+
+
+def _drop(context: Context, request: Mapping[str, Any], refusal: str | None = None) -> None:
+    with context.write() as tx:
+        dropped = tx.db.execute(delete(execution_requests).filter_by(**request)).rowcount
+        if dropped and refusal and proposal_rows.get(tx, request["proposal_id"]).status is Status.APPROVED:
+            proposal_rows.change(tx, request["proposal_id"], note=NOT_SENT(reason=refusal).to_record())

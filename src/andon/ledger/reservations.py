@@ -1,5 +1,6 @@
 """Stock and machine time that approved proposals hold. Only what is HELD counts against others."""
 
+import math
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
@@ -42,6 +43,23 @@ def hold(tx: Transaction, proposal: Proposal, needs: Sequence[Quantity | Span]) 
     ]
     if clashes:
         raise ConflictError(f"{proposal.id} cannot reserve what it needs. {' '.join(clashes)}", code="already_reserved")
+    _add(tx, proposal, needs)
+
+
+def hold_again(tx: Transaction, proposal: Proposal, earlier: Sequence[Reservation]) -> None:
+    """What it reserved in another store. It may have been sent, so it is held even if too little is free."""
+    needs = [
+        Span(each.resource, each.start, each.end)
+        if each.start and each.end
+        else Quantity(each.resource, each.quantity or 0, math.inf)
+        for each in earlier
+        if each.state is not ReservationState.RELEASED
+    ]
+    if needs:
+        _add(tx, proposal, needs)
+
+
+def _add(tx: Transaction, proposal: Proposal, needs: Sequence[Quantity | Span]) -> None:
     shared = {"proposal_id": proposal.id, "sandbox": proposal.sandbox, "state": ReservationState.HELD.value}
     tx.db.execute(insert(reservations), [shared | _columns(need) for need in needs])
     tx.audit("reservations.held", proposal.id, {"count": len(needs)}, sandbox=proposal.sandbox)

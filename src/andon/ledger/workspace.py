@@ -22,6 +22,11 @@ def of(db: Connection) -> Workspace:
     return Workspace(*_ROW.first(db))
 
 
+def predates_restore(db: Connection, time: datetime | None) -> bool:
+    restored_at = of(db).restored_at
+    return bool(restored_at and time and time <= restored_at)
+
+
 def change(db: Connection, **columns: object) -> None:
     db.execute(update(workspace), columns)
 

@@ -8,6 +8,7 @@ from typing import Any, Self, TypeVar
 
 from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 
 from andon.base.errors import AndonError
 from andon.store import migrations
@@ -26,7 +27,7 @@ _BATCH = 500
 T = TypeVar("T")
 
 # ASCII escapes let both engines hold any text, a NUL or a lone surrogate included.
-encode_json = json.JSONEncoder(separators=(",", ":"), allow_nan=False).encode
+encode_json = json.JSONEncoder(separators=(",", ":"), allow_nan=False, check_circular=False).encode
 
 
 class StoreError(AndonError):
@@ -63,6 +64,8 @@ class Store:
         except (DBAPIError, self.engine.dialect.loaded_dbapi.Error) as error:
             cause = str(getattr(error, "orig", error)).partition("\n")[0]
             raise StoreError(f"The store {self.engine.url.database} cannot be used: {cause}.") from error
+        except PoolTimeoutError as error:
+            raise StoreError(f"The store {self.engine.url.database} is busy. Try again.") from error
 
     def close(self) -> None:
         self.engine.dispose()

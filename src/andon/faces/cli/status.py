@@ -2,6 +2,7 @@
 
 import sys
 import threading
+from contextlib import suppress
 
 from andon.base.messages import Message
 from andon.faces.cli.text import printable
@@ -18,7 +19,8 @@ class Status:
 
     def warn(self, warning: str | Message) -> None:
         self.close()
-        print(printable(str(warning)), file=sys.stderr)
+        with suppress(OSError):  # a worker must outlive the disk that its stderr fills
+            print(printable(str(warning)), file=sys.stderr)
 
     def progress(self, stage: str, done: float, total: float | None, /) -> None:
         self._latest = (stage, done, total)

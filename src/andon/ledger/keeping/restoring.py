@@ -1,21 +1,22 @@
 """A backup is checked and made safe in a scratch folder, and then replaces the store's rows in one commit."""
 
 from copy import copy
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import delete, func, select, update
 
 from andon.base.messages import Message
 from andon.base.settings import SETTINGS_FILE
-from andon.ledger import actions, claims, lifecycle, people, proposal_rows, schema, workspace
+from andon.ledger import actions, claims, lifecycle, people, proposal_rows, reservations, schema, workspace
 from andon.ledger.context import Context
 from andon.ledger.keeping import archive, tally
 from andon.ledger.keeping.backing_up import back_up
 from andon.ledger.keeping.results import Restored
 from andon.ledger.messages import RESTORED
-from andon.ledger.records import Status
+from andon.ledger.records import ActionStatus, Status
 from andon.ledger.roles import Role
 from andon.ledger.transaction import Transaction
 from andon.store import copying
@@ -39,8 +40,10 @@ def restore(context: Context, file: Path) -> Restored:
             staged.store = Store.open(folder)
             if not enrolled and context.caller.name is not None:
                 people.authorise(staged, Role.ADMIN)
-            kept = _keep_what_is_replaced(context)
-            uncertain, copied = _replace(context, staged, made_at)
+            with context.write() as live:
+                # With writers held off, so that nothing falls between the copy that is kept and the replacing.
+                kept = _keep_what_is_replaced(context.for_caller(context.caller))
+                uncertain, copied = _replace(live, staged, made_at)
         _put_files_back(context, folder / archive.FILES)
     return Restored(**copied, made_at=made_at, uncertain=uncertain, replaced_kept_in=kept)
 
@@ -54,22 +57,27 @@ def _keep_what_is_replaced(context: Context) -> Path | None:
     return back_up(context, file, verify=False).path
 
 
-def _replace(context: Context, staged: Context, made_at: datetime) -> tuple[list[str], tally.Tally]:
-    with context.write() as live:
-        with staged.write() as tx:
-            note = RESTORED(time=made_at)
-            _carry_approvals(live, tx, note)
-            uncertain = _doubt_actions(tx, note)
-            for table in (schema.sessions, schema.execution_requests):
-                tx.db.execute(delete(table))
-            workspace.change(tx.db, id=workspace.of(live.db).id, restored_at=tx.now, moved_to=None)
-            tx.audit("workspace.restored", "workspace", {"made_at": made_at.isoformat()})
-        with staged.read() as tx:
-            tables = copying.tables(tx.db)
-            expected = tally.tally_of(tx.db, tables)
-            copying.replace_rows(tx.db, live.db, tables, context.caller.progress)
-        tally.require(live.db, tables, expected, "The restored store")
+def _replace(live: Transaction, staged: Context, made_at: datetime) -> tuple[list[str], tally.Tally]:
+    with staged.write() as tx:
+        note = RESTORED(time=made_at)
+        _carry_approvals(live, tx, note)
+        uncertain = _doubt_actions(live, tx, note)
+        for table in (schema.sessions, schema.execution_requests):
+            tx.db.execute(delete(table))
+        workspace.change(tx.db, id=workspace.of(live.db).id, restored_at=_latest_time(tx), moved_to=None)
+        tx.audit("workspace.restored", "workspace", {"made_at": made_at.isoformat()})
+    with staged.read() as tx:
+        tables = copying.tables(tx.db)
+        expected = tally.tally_of(tx.db, tables)
+        copying.replace_rows(tx.db, live.db, tables, staged.caller.progress)
+    tally.require(live.db, tables, expected, "The restored store")
     return uncertain, expected
+
+
+def _latest_time(tx: Transaction) -> datetime:
+    """Whatever was restored must predate the restore, even if this machine's clock is behind."""
+    latest = tx.db.execute(select(*map(func.max, schema.proposals.c["created_at", "approved_at"]))).one()
+    return max([tx.now, *filter(None, latest)])
 
 
 def _carry_approvals(live: Transaction, tx: Transaction, note: Message) -> None:
@@ -81,17 +89,21 @@ def _carry_approvals(live: Transaction, tx: Transaction, note: Message) -> None:
     for ids in batches(tx.db.scalars(select(rows.id).where(pending)).all()):
         for later in proposal_rows.where(live, rows.id.in_(gone_out.where(sent.proposal_id.in_(ids)))):
             proposal = proposal_rows.get(tx, later.id)
+            reservations.hold_again(tx, proposal, reservations.of(live, later.id))
             actions.create(tx, proposal)
             lifecycle.move(tx, proposal, Status.APPROVED, approved_by=later.approved_by, approved_at=later.approved_at)
 
 
-def _doubt_actions(tx: Transaction, note: Message) -> list[str]:
+def _doubt_actions(live: Transaction, tx: Transaction, note: Message) -> list[str]:
     unsettled = select(schema.actions.c.proposal_id).where(schema.actions.c.status.in_(_UNSETTLED))
     found = proposal_rows.where(tx, schema.proposals.c.id.in_(unsettled))
     for proposal in found:
+        # The count is the fence: the answer to an earlier attempt must not settle a later one.
+        attempts = {action.id: action.attempts for action in actions.of(live, proposal)}
         for action in actions.of(tx, proposal):
             if action.status in _UNSETTLED:
-                claims.leave_uncertain(tx, proposal, action, note)
+                latest = replace(action, attempts=max(action.attempts, attempts.get(action.id, 0)))
+                claims.settle(tx, proposal, latest, ActionStatus.UNCERTAIN, note)
     return [proposal.id for proposal in found]
 
 
