@@ -4,6 +4,8 @@ import csv
 
 import pytest
 
+from tests.supply.learning import histories
+
 PO = "po,supplier,item,quantity,promised"
 OLD_ORDER = "PO-1,ACME,FRAME,10,2026-03-01"
 # The open order is too late for SO-1, so 10 frames are bought at once. Bells for SO-2 need not be ordered for a week.
@@ -76,9 +78,12 @@ def test_a_case_is_followed_to_its_evaluation_with_nothing_bought_twice(workspac
         ("SO-2", 12, 0),
     ]
 
-    andon("supply", "correction", case["id"], "--expected-policy-version", 1)
-    (estimate,) = andon("supply", "playbook")["lead_times"]
-    assert (estimate["supplier"], estimate["stated_hours"], estimate["lead_hours"]) == ("ACME", 72, 120)
+    correcting = "supply", "correction", case["id"], "--expected-policy-version", 1
+    assert andon.refusal(*correcting)["code"] == "no_evidence"
+    andon.load("2026-01-16", receipts=histories.receipts(histories.history("ACME", histories.late_by(2))))
+    andon(*correcting)
+    (estimate,) = andon("supply", "playbook")["slips"]
+    assert (estimate["supplier"], estimate["typical_hours"]) == ("ACME", 48)
     andon.load("2026-01-17", orders="order,item,quantity,due\nSO-3,FRAME,1,2026-01-20")
     assert andon("supply", "check")["late"][0]["ships"] == "2026-01-22T00:00:00+00:00"
 

@@ -13,6 +13,7 @@ from andon.ledger import decisions, limits, people
 from andon.ledger.operations.deciding import inbox
 from andon.simulators.company.supply import set_up
 from tests.ledger.conftest import quick_passwords  # noqa: F401
+from tests.supply.learning.histories import history, late_by, receipts
 from tests.supply.plants import ORANGE, write_plant
 
 
@@ -93,6 +94,9 @@ def test_today_offers_the_correction_of_a_case_that_an_import_closed(site, clien
         "shipments": "order,quantity,shipped\nWR-104,4,2026-11-17T08:00\nSO-208,8,2026-11-19T16:00",
     }
     (closed,) = stored.import_plant(site.context, write_plant(tmp_path / "b", **later)).cases_closed
+    assert "An estimate can be corrected" not in client.get("/").text
+    later["receipts"] = receipts(history("SUP-ECO", late_by(1)))
+    stored.import_plant(site.context, write_plant(tmp_path / "c", **later))
     assert "An estimate can be corrected" in client.get("/").text
     client.post(f"/supply/cases/{closed}/correction", data={"expected_policy_version": 1})
     assert "An estimate can be corrected" not in client.get("/").text

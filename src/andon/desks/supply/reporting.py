@@ -1,6 +1,8 @@
 """Turns plans into the reports that people and programs read."""
 
+from dataclasses import replace
 from datetime import datetime
+from math import isnan
 from pathlib import Path
 
 import numpy as np
@@ -78,6 +80,7 @@ def recover_report(
         at_risk=orders_at_risk(plant, plan),
         unsupplied=missing_items(plant, plan),
         written_to=written_to,
+        sure=recovery.assurance.summary if recovery.assurance else None,
     )
 
 
@@ -159,20 +162,40 @@ def purchase_reports(plant: Plant, plan: Plan, rows: Ints) -> list[Purchase]:
 def option_reports(plant: Plant, recovery: Recovery) -> list[OptionReport]:
     late = [_late_flags(plant, option.plan) for option in recovery.options]
     shown = np.logical_or.reduce(late) | (_order_count(plant) <= _SMALL_PLANT_ORDERS)
+    asked = recovery.assurance.percent if recovery.assurance else None
+    for option in recovery.options:
+        if option.chances:
+            shown |= option.chances.by_order < max(asked or 0, reports.IN_DOUBT_PERCENT) / 100
     # For each order, the line that is due last stands for it.
     lines = best_in_group(plant.orders.number, -plant.orders.due)
     lines = lines[np.argsort(plant.orders.due[lines], kind="stable")]
     lines = lines[shown[plant.orders.number[lines]]]
     return [
-        _option_report(plant, option, lines, own, late[0]) for option, own in zip(recovery.options, late, strict=True)
+        _with_chances(_option_report(plant, option, lines, own, late[0]), option, own, asked)
+        for option, own in zip(recovery.options, late, strict=True)
     ]
+
+
+def _with_chances(report: OptionReport, option: Option, late: Flags, asked: float | None) -> OptionReport:
+    report = replace(report, sure_percent=asked, sure=bool(option.sure) if asked else None)
+    if not (chances := option.chances):
+        return report
+    unknown = np.isnan(chances.by_order)
+    return replace(
+        report,
+        expected_orders_late=round(float(np.where(unknown, late, 1 - chances.by_order).sum()), 1),
+        chance_as_planned=chances.together and round(float(chances.together), 3),
+        orders_without_chance=int(unknown.sum()),
+        samples=chances.samples,
+    )
 
 
 def _option_report(plant: Plant, option: Option, lines: Ints, late: Flags, late_if_waiting: Flags) -> OptionReport:
     plan, orders, number = option.plan, plant.orders, plant.orders.number[lines]
     ships = greatest(orders.number, plan.ships, _order_count(plant), 0)[number]
     saved = orders.order[lines[(late_if_waiting & ~late)[number]]].tolist()
-    columns = (orders.order[lines], orders.due[lines], ships, late[number])
+    chances = option.chances.by_order[number].round(3) if option.chances else np.full(len(lines), np.nan)
+    columns = (orders.order[lines], orders.due[lines], ships, late[number], chances)
     return OptionReport(
         id=option.id,
         feasible=option.feasible,
@@ -186,8 +209,8 @@ def _option_report(plant: Plant, option: Option, lines: Ints, late: Flags, late_
         late_cost_minor=Money.of(plan.late_cost, plant.currency),
         proven_best=option.proven_best,
         orders=[
-            Shipment(order, plant.moment(due), _moment(plant, ready), is_late)
-            for order, due, ready, is_late in zip(*(column.tolist() for column in columns), strict=True)
+            Shipment(order, plant.moment(due), _moment(plant, ready), is_late, None if isnan(chance) else chance)
+            for order, due, ready, is_late, chance in zip(*(column.tolist() for column in columns), strict=True)
         ],
         rush_purchases=purchase_reports(
             plant, plan, np.flatnonzero(np.isin(plan.purchases.offer, list(plan.choices.rush)))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from math import sqrt
 from pathlib import Path
 
 from andon.base.messages import Message, Phrase
@@ -33,6 +34,13 @@ NO_BOUND = Phrase(
     "supply.report.no_bound",
     "It is the best plan found. The time did not allow a useful bound on what a plan could cost.",
 )
+SAMPLED = Phrase(
+    "supply.report.sampled",
+    "Chances come from {count} samples of your suppliers' past slips, and may be off by about {points} points. "
+    "An order has none if it needs a delivery that the receipts say too little about.",
+)
+# An order is at stake if some option gives it less of a chance than this, or than was asked for.
+IN_DOUBT_PERCENT = 90
 _ALL = "Add --json to see them all."
 
 
@@ -95,6 +103,7 @@ class Shipment:
     due: datetime
     ships: datetime | None  # of its last line; None: never
     late: bool
+    chance_on_time: float | None = None  # None: there is no evidence for a delivery that it needs
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,6 +159,20 @@ class OptionReport:
     orders: Sequence[Shipment]
     rush_purchases: Sequence[Purchase]
     pull_ins: Sequence[PullIn]
+    # These are None where the plant has no history of receipts.
+    expected_orders_late: float | None = None  # an order with no chance counts as planned
+    chance_as_planned: float | None = None  # that every order which it has on time is
+    orders_without_chance: int | None = None
+    samples: int | None = None
+    # These are None unless a sure plan was asked for.
+    sure_percent: float | None = None
+    sure: bool | None = None
+
+    @property
+    def sampling(self) -> Message:
+        """With the standard error of an even chance."""
+        samples = self.samples or 1
+        return SAMPLED(count=samples, points=round(50 / sqrt(samples)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -174,6 +197,7 @@ class RecoverReport:
     at_risk: Sequence[AtRisk]
     unsupplied: Sequence[Missing]
     written_to: Path | None
+    sure: Message | None = None  # whether the recommended plan is as sure as was asked
 
 
 def check_view(report: CheckReport) -> View:
@@ -210,7 +234,7 @@ def _about_view(about: About) -> View:
 def recover_view(report: RecoverReport) -> View:
     yield from report.reading.view()
     yield from options_view(report.options, report.recommended)
-    yield RECOMMENDED(option=report.recommended, quality=report.bound.summary)
+    yield RECOMMENDED(option=report.recommended, quality=report.sure or report.bound.summary)
     best = next(option for option in report.options if option.id == report.recommended)
     yield Facts(
         [
@@ -218,6 +242,7 @@ def recover_view(report: RecoverReport) -> View:
             ("Cost for each order saved", best.cost_per_order_saved_minor),
         ]
     )
+    yield from chances_view(report.options)
     yield from _purchases_view("Rush purchases", best.rush_purchases)
     if best.pull_ins:
         yield Heading("Purchase orders to pull in")
@@ -230,12 +255,15 @@ def recover_view(report: RecoverReport) -> View:
 def options_view(options: Sequence[OptionReport], recommended: str | None) -> View:
     yield Heading("Options")
     costed = any(option.late_cost_minor.minor for option in options)
-    titles = ["Option", "Feasible", "Late", "Saved", "Extra spend", *["Late cost"] * costed, "Purchase value"]
+    sampled = any(option.samples for option in options)
+    titles = ["Option", "Feasible", "Late", *["Likely late"] * sampled, "Saved", "Extra spend"]
+    titles += [*["Late cost"] * costed, "Purchase value"]
     rows: list[tuple[Cell, ...]] = [
         (
             f"{option.id} *" if option.id == recommended else option.id,
             option.feasible,
             option.orders_late,
+            *[option.expected_orders_late] * sampled,
             len(option.orders_saved),
             option.incremental_cost_minor,
             *[option.late_cost_minor] * costed,
@@ -245,6 +273,25 @@ def options_view(options: Sequence[OptionReport], recommended: str | None) -> Vi
     ]
     yield Table(titles, rows)
     yield Facts([(option.id, _briefly(option.reasons)) for option in options if option.reasons])
+
+
+def chances_view(options: Sequence[OptionReport]) -> View:
+    """The orders in most doubt come first."""
+    if not options[0].samples:
+        return
+    yield Heading("Chance of shipping on time")
+    by_order = list(zip(*(option.orders for option in options), strict=True))
+    by_order.sort(key=lambda ships: -max((1 - each.chance_on_time for each in ships if each.chance_on_time), default=0))
+    rows = [(ships[0].order, *(_chance_text(each.chance_on_time) for each in ships)) for ships in by_order]
+    yield Table(["Order", *(option.id for option in options)], rows, limit=15, rest=_ALL)
+    yield options[0].sampling
+
+
+def _chance_text(chance: float | None) -> str:
+    """Samples prove nothing certain. It rounds down, so that a chance never looks enough when it is not."""
+    if chance is None:
+        return "unknown"
+    return ">99%" if chance > 0.99 else "<1%" if chance < 0.01 else f"{int(100 * chance + 1e-6)}%"
 
 
 def findings_view(

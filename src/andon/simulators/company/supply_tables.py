@@ -72,8 +72,8 @@ _IN_TROUBLE = (
 )
 # Spare casings for two customers' shutdowns. They are on time only while both welders run.
 _RUSH_ORDERS = (
-    _Order("Kilnworth Ceramics", "CAS-PF-710", 20, 2, 1),
-    _Order("Inchgarrow Breweries", "CAS-AX-710", 20, 2, 2),
+    _Order("Kilnworth Ceramics", "CAS-PF-710", 34, 3, 1),
+    _Order("Inchgarrow Breweries", "CAS-AX-710", 34, 3, 2),
 )
 # These are on the shop floor, and will be finished on the day given. The first should have shipped already.
 _UNDER_WAY = {

@@ -1,17 +1,15 @@
-"""From a late receipt to a better estimate. The rules make cutoffs and lead times, and can make nothing else."""
+"""From a case's late receipts to better estimates for their suppliers."""
 
 from collections.abc import Sequence
 from datetime import datetime, time, timedelta
 from typing import Any
-
-import numpy as np
 
 from andon.base.errors import ConflictError
 from andon.base.messages import Message
 from andon.base.working_time import HOUR
 from andon.desks.supply.cases import messages, records
 from andon.desks.supply.stored import placed_rows, sites
-from andon.desks.supply.stored.estimates import Cutoff, LeadTime
+from andon.desks.supply.stored.estimates import Cutoff
 from andon.desks.supply.stored.placed import Placed
 from andon.desks.supply.stored.sites import DESK, Site
 from andon.ledger import decisions, people, policy, proposals
@@ -41,10 +39,14 @@ def propose_correction(context: Context, id: str, expected_version: int) -> Prop
                 "later than its forecast.",
                 code="no_evidence",
             )
-        values, evidence = _learn(site, late, dict(base.values))
+        values, evidence = _learn(tx, site, late, dict(base.values))
         if not evidence:
-            raise ConflictError(f"Policy {base.version} already has what case {case.id} shows.", code="no_evidence")
-        title = messages.CORRECTION(suppliers=tuple(dict.fromkeys(each.values["supplier"] for each in evidence)))
+            raise ConflictError(
+                f"No new estimate for the late suppliers of case {case.id} beats policy {base.version} in a backtest "
+                "on their deliveries so far. See `andon supply scorecard`.",
+                code="no_evidence",
+            )
+        title = messages.correction(list(dict.fromkeys(str(each.values["supplier"]) for each in evidence)))
         draft = policy.correction(base, values, title=title, evidence=evidence, sandbox=case.sandbox, subject=case.id)
         return proposals.propose(tx, [draft])[0].proposal
 
@@ -58,7 +60,7 @@ def lessons(tx: Transaction, id: str) -> list[Message]:
     """What a correction from this case would change, with its evidence."""
     site = sites.get(tx, records.get(tx, id).sandbox)
     base = policy.current(tx, DESK, simulated=site.simulated)
-    return _learn(site, _late_purchases(tx, site, id), dict(base.values))[1]
+    return _learn(tx, site, _late_purchases(tx, site, id), dict(base.values))[1]
 
 
 def _late_purchases(tx: Transaction, site: Site, id: str) -> list[Placed]:
@@ -76,14 +78,21 @@ def _slip_seconds(site: Site, placed: Placed) -> float:
     return (received - forecast).total_seconds()
 
 
-def _learn(site: Site, late: Sequence[Placed], values: dict[str, Any]) -> tuple[dict[str, Any], list[Message]]:
+def _learn(
+    tx: Transaction, site: Site, late: Sequence[Placed], values: dict[str, Any]
+) -> tuple[dict[str, Any], list[Message]]:
+    """A cutoff that a simulated supplier states is a fact. Any other delay must show in the supplier's history."""
     cutoffs: list[Cutoff] = list(values.get("cutoffs", ()))
-    lead_times: list[LeadTime] = list(values.get("lead_times", ()))
-    learnt = [
-        _learn_cutoff(site, each, cutoffs) if each.missed_cutoff else _learn_lead_time(site, each, lead_times)
-        for each in sorted(late, key=lambda each: -_slip_seconds(site, each))
-    ]
-    return values | {"cutoffs": cutoffs, "lead_times": lead_times}, [each for each in learnt if each]
+    stated = [each for each in late if each.missed_cutoff and site.simulated]
+    evidence = [message for each in stated if (message := _learn_cutoff(site, each, cutoffs))]
+    values = values | {"cutoffs": cutoffs}
+    if unexplained := {each.supplier for each in late if each not in stated}:
+        from andon.desks.supply.hindsight.proposing import winning_lessons
+        from andon.desks.supply.learning.lessons import with_lessons
+
+        won = winning_lessons(tx, site, values, unexplained)
+        return with_lessons(values, won), [*evidence, *(message for each in won for message in each.evidence())]
+    return values, evidence
 
 
 def _learn_cutoff(site: Site, placed: Placed, cutoffs: list[Cutoff]) -> Message | None:
@@ -93,46 +102,12 @@ def _learn_cutoff(site: Site, placed: Placed, cutoffs: list[Cutoff]) -> Message 
     if cutoff in cutoffs:
         return None
     cutoffs[:] = [*(each for each in cutoffs if each["supplier"] != placed.supplier), cutoff]
-    ordered = site.moment(placed.ordered)
     return messages.CUTOFF_EVIDENCE(
-        **_facts(site, placed), ordered=ordered, cutoff=cutoff["cutoff"], hours=cutoff["delay_hours"]
-    )
-
-
-def _learn_lead_time(site: Site, placed: Placed, lead_times: list[LeadTime]) -> Message | None:
-    """Nothing explains the delay, so the lead time is taken to be that much longer."""
-    slip, hours, days = _slip_seconds(site, placed), placed.lead_hours, placed.lead_working_days
-    if days:
-        first, last = site.moment(placed.forecast - 1).date(), site.moment(placed.forecast + slip - 1).date()
-        days += max(int(np.busday_count(first, last)), 1)
-    else:
-        hours += round(slip / HOUR)
-    new = LeadTime(
         supplier=placed.supplier,
-        item=placed.item,
-        stated_hours=placed.lead_hours,
-        stated_working_days=placed.lead_working_days,
-        lead_hours=hours,
-        lead_working_days=days,
+        po=placed.po or placed.key,
+        ordered=site.moment(placed.ordered),
+        forecast=site.moment(placed.forecast),
+        received=site.moment(placed.received_at or 0),
+        cutoff=cutoff["cutoff"],
+        hours=cutoff["delay_hours"],
     )
-    earlier = [each for each in lead_times if _stated(each) == _stated(new)]
-    if any((each["lead_working_days"], each["lead_hours"]) >= (days, hours) for each in earlier):
-        return None
-    lead_times[:] = [*(each for each in lead_times if each not in earlier), new]
-    stated = messages.lead_time(placed.lead_hours, placed.lead_working_days)
-    return messages.LEAD_TIME_EVIDENCE(
-        **_facts(site, placed), item=placed.item, lead=messages.lead_time(hours, days), stated=stated
-    )
-
-
-def _stated(each: LeadTime) -> tuple[str, str, float, float]:
-    return each["supplier"], each["item"], each["stated_hours"], each["stated_working_days"]
-
-
-def _facts(site: Site, placed: Placed) -> dict[str, str | datetime]:
-    return {
-        "supplier": placed.supplier,
-        "po": placed.po or placed.key,
-        "forecast": site.moment(placed.forecast),
-        "received": site.moment(placed.received_at or 0),
-    }

@@ -16,7 +16,7 @@ from andon.desks.supply.planning.planner import build_plan
 from andon.desks.supply.plant.model import Plant
 from andon.desks.supply.recovery.usual import plan_as_usual
 from andon.desks.supply.stored import placed_rows
-from andon.desks.supply.stored.choices import NamedChoices, find_choices
+from andon.desks.supply.stored.choices import find_choices
 from andon.desks.supply.stored.current import StoredPlant, stored_plant
 from andon.desks.supply.stored.documents import Document
 from andon.desks.supply.stored.sites import Site
@@ -80,8 +80,7 @@ def choices_left(
     left = set(approved["used_offers"]) - done
     pull_ins = [(po, item) for po, item in approved["used_pull_ins"] if (po, item) not in done]
     rush = {offer: most for offer, most in approved["choices"]["rush"].items() if offer in left}
-    sequencing = approved["choices"]["sequencing"]
-    return find_choices(plant, NamedChoices(rush=rush, pull_ins=pull_ins, sequencing=sequencing))
+    return find_choices(plant, approved["choices"] | {"rush": rush, "pull_ins": pull_ins})
 
 
 def plan_again(plant: Plant, choices: Choices | None) -> Plan:

@@ -72,11 +72,14 @@ CANCELLED = Phrase("supply.case.cancelled", "The case was cancelled: {reason}")
 
 # Corrections
 CORRECTION = Phrase("supply.case.correction", "Correct the estimates for {suppliers}")
+CORRECTION_OF_MANY = Phrase("supply.case.correction_of_many", "Correct the estimates for {count} suppliers")
+NEWER_EVIDENCE = Phrase("supply.case.newer_evidence", "Newer receipts have changed the estimates.")
 CUTOFF_EVIDENCE = Phrase(
     "supply.case.cutoff_evidence",
     "{supplier} acknowledged {po}, ordered {ordered}, as having missed its {cutoff} cutoff. "
     "It was forecast for {forecast} and received {received}, so later orders take {hours} hours longer.",
 )
+# Older corrections hold this one.
 LEAD_TIME_EVIDENCE = Phrase(
     "supply.case.lead_time_evidence",
     "{item} on {po} from {supplier} was forecast for {forecast} and received {received}, "
@@ -84,6 +87,10 @@ LEAD_TIME_EVIDENCE = Phrase(
 )
 DAYS = Phrase("supply.case.days", "{count} days", one="1 day")
 WORKING_DAYS = Phrase("supply.case.working_days", "{count} working days", one="1 working day")
+
+
+def correction(suppliers: list[str]) -> Message:
+    return CORRECTION_OF_MANY(count=len(suppliers)) if len(suppliers) > 5 else CORRECTION(suppliers=tuple(suppliers))
 
 
 def lead_time(hours: float, working_days: float) -> Message:

@@ -60,9 +60,11 @@ def new_case(tx: Transaction, sandbox: str) -> Case:
     return case
 
 
-def plan_case(context: Context, id: str, budget: Budget, expected_revision: int | None = None) -> Case:
-    """Comparing options reserves nothing."""
-    from andon.desks.supply.recovery.search import recover
+def plan_case(
+    context: Context, id: str, budget: Budget, expected_revision: int | None = None, sure: float | None = None
+) -> Case:
+    """Comparing options reserves nothing. A case stays as `sure` as it was last asked to be."""
+    from andon.desks.supply.hindsight.weighing import weigh_options
 
     with context.read() as tx:
         case = records.get(tx, id)
@@ -70,7 +72,9 @@ def plan_case(context: Context, id: str, budget: Budget, expected_revision: int 
         case.require_undecided()
         stored = freshness.plant_of(tx, case)
         saved_before = _saved_by_others(tx, case)
-    recovery = recover(stored.plant, budget, context.caller.progress)
+        if sure is None:
+            sure = next((each.get("sure_percent") for each in records.summaries(tx, case)), None)
+    recovery = weigh_options(context, stored, stored.plant, budget, sure)
     with context.write() as tx:
         current = records.get(tx, id)
         if current.revision != case.revision:

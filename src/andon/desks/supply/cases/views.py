@@ -17,7 +17,8 @@ from andon.desks.supply.cases.results import (
     Step,
     Waiting,
 )
-from andon.desks.supply.reports import options_view
+from andon.desks.supply.learning.wording import slip_sentences
+from andon.desks.supply.reports import chances_view, options_view
 from andon.desks.supply.review.results import review_view
 from andon.desks.supply.stored.results import PlacedLine, PlacedList
 
@@ -101,7 +102,7 @@ def placed_view(result: PlacedList) -> View:
 def playbook_view(playbook: Playbook) -> View:
     scope = "SIMULATED: the sandboxes' policy" if playbook.simulated else "The real policy"
     yield Heading(f"{scope}, version {playbook.policy_version}")
-    if not playbook.cutoffs and not playbook.lead_times:
+    if not playbook.cutoffs and not playbook.lead_times and not playbook.slips:
         yield "Nothing has been corrected: lead times and cutoffs are as the tables state them."
     cutoffs = [(each["supplier"], each["cutoff"], each["delay_hours"]) for each in playbook.cutoffs]
     yield Table(["Supplier", "Cutoff", "Hours of delay"], cutoffs)
@@ -115,6 +116,8 @@ def playbook_view(playbook: Playbook) -> View:
         for each in playbook.lead_times
     ]
     yield Table(["Supplier", "Item", "Stated lead time", "Estimate"], lead_times)
+    for slip in playbook.slips:
+        yield from slip_sentences(slip)
     if playbook.evidence:
         yield Heading("Evidence")
         yield from playbook.evidence
@@ -149,6 +152,7 @@ def _choice_view(case: CaseReport) -> View:
             for ships in zip(*(option.orders for option in case.options), strict=True)
         ]
         yield Table(["Order ships", "Due", *(option.id for option in case.options)], rows)
+    yield from chances_view(case.options)
 
 
 def _actions_view(case: CaseReport) -> View:

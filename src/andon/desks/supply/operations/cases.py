@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from andon.base.deferred import Deferred
 from andon.base.operations import Access, Input, operation
 from andon.desks.supply.operations import tools
-from andon.desks.supply.operations.inputs import ID_LENGTH, CaseId, OptionId, SeenRevision, SkipFaulty, TimeLimit
+from andon.desks.supply.operations.inputs import ID_LENGTH, CaseId, OptionId, SeenRevision, SkipFaulty, Sure, TimeLimit
 from andon.ledger.context import Context
 
 if TYPE_CHECKING:
@@ -92,13 +92,17 @@ def plan(
     id: CaseId,
     *,
     expected_revision: Annotated[int | None, Input("Refuse if the case is at another revision.", "N")] = None,
+    sure: Sure = None,
     time_limit: TimeLimit = 5,
 ) -> "CaseReport":
-    """Work out a case's options afresh. Nothing is reserved."""
+    """Work out a case's options afresh. Nothing is reserved.
+
+    The case keeps `--sure` when it is planned again, until it is given as 0.
+    """
     from andon.desks.supply.cases.opening import plan_case
     from andon.desks.supply.recovery.options import Budget
 
-    return _report(context, plan_case(context, id, Budget(time_limit), expected_revision).id)
+    return _report(context, plan_case(context, id, Budget(time_limit), expected_revision, sure).id)
 
 
 @operation("supply propose", Access.PROPOSE, view=_AS_CASE, route="POST /cases/{id}/propose")
@@ -170,9 +174,9 @@ def correction(
     *,
     expected_policy_version: Annotated[int, Input("The policy version that you looked at.", "V")],
 ) -> "CaseReport":
-    """Correct the estimates from a case's late receipts.
+    """Correct the estimates for the suppliers that were late in a case.
 
-    The new policy applies to new cases only.
+    An estimate must win its backtest, so one late receipt is not enough. The new policy applies to new cases only.
     """
     from andon.desks.supply.cases.corrections import correct
 

@@ -11,7 +11,7 @@ from andon.base.deferred import Deferred
 from andon.base.errors import AndonError
 from andon.base.operations import Access, Input, operation
 from andon.desks.supply.operations import tools
-from andon.desks.supply.operations.inputs import SkipFaulty, TimeLimit
+from andon.desks.supply.operations.inputs import SkipFaulty, Sure, TimeLimit
 from andon.ledger.context import Context
 
 if TYPE_CHECKING:
@@ -78,18 +78,20 @@ def recover(
     expedite_limit: Annotated[
         Decimal | None, Input("The most extra spend, in place of the plant's own limit.", "AMOUNT", minimum=0)
     ] = None,
+    sure: Sure = None,
     delay: _Delay = None,
     out: _Out = None,
     skip_faulty: SkipFaulty = False,
 ) -> "RecoverReport":
     """Compare ways to save late orders, and recommend one.
 
-    Searches over offers, pull-ins, who gets scarce stock and the order of work.
+    Searches over offers, pull-ins, who gets scarce stock and the order of work. With a history of receipts, each
+    order has its chance of shipping on time.
     """
     started = monotonic()
+    from andon.desks.supply.hindsight.weighing import weigh_options
     from andon.desks.supply.plan_files import write_plan
     from andon.desks.supply.planning.what_if import delayed
-    from andon.desks.supply.recovery import search
     from andon.desks.supply.recovery.options import Budget
     from andon.desks.supply.reporting import recover_report
 
@@ -99,7 +101,7 @@ def recover(
         planned = replace(planned, expedite_limit=float(expedite_limit))
     # Reading may take a second beyond the limit; after that it comes out of the search.
     seconds = max(time_limit - max(monotonic() - started - 1, 0), 0)
-    recovery = search.recover(planned, Budget(seconds), context.caller.progress)
+    recovery = weigh_options(context, loaded, planned, Budget(seconds), sure)
     if out:
         write_plan(planned, recovery.best.plan, out)
     return recover_report(planned, loaded.report, recovery, out)

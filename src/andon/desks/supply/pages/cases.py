@@ -24,7 +24,7 @@ from andon.desks.supply.pages.routes import EVENTS
 from andon.desks.supply.pages.scenes import Scene, plant_period, scene_of
 from andon.desks.supply.pages.wording import STATES, describe
 from andon.desks.supply.stored import schema, sites
-from andon.ledger import audit, proposals, signals
+from andon.ledger import audit, policy, proposals, signals
 from andon.ledger.context import Context
 from andon.ledger.pages import EffectDetails, Show, Visit
 from andon.ledger.records import REAL, SAMPLE, Proposal, Status
@@ -114,6 +114,7 @@ def case_page(context: Context, visit: Visit) -> Show:
         progress=progress,
         sample=place.sandbox.startswith(SAMPLE),
         guided=place.sandbox.startswith(WALKTHROUGH),
+        learnt=_learnt(context, case, scene),
         plant=scene.plant.company or plant_name(place.sandbox),
         state=STATES[case.state],
         begun=_begun(context, case) if case.next_step is Step.SELECT else None,
@@ -121,6 +122,13 @@ def case_page(context: Context, visit: Visit) -> Show:
         chosen_name=chosen and option_name(chosen, scene.supplier_names),
         **tabs[tab](context, visit, case, scene),
     )
+
+
+def _learnt(context: Context, case: CaseReport, scene: Scene) -> bool:
+    """Whether it was opened with a cutoff for one of its own suppliers. Other sandboxes correct the same policy."""
+    with context.read() as tx:
+        values = policy.version(tx, sites.DESK, case.policy_version, simulated=case.simulated).values
+    return any(each["supplier"] in scene.supplier_names for each in values.get("cutoffs", ()))
 
 
 def _begun(context: Context, case: CaseReport) -> Proposal | None:

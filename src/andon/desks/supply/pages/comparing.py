@@ -10,7 +10,7 @@ from andon.base.listing import Paged
 from andon.desks.supply.pages.option_names import option_name
 from andon.desks.supply.pages.orders import lateness
 from andon.desks.supply.pages.scenes import Scene
-from andon.desks.supply.reports import OptionReport, Shipment
+from andon.desks.supply.reports import IN_DOUBT_PERCENT, OptionReport, Shipment
 from andon.ledger.pages import Visit
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 2, 98, 36, 176
@@ -79,15 +79,19 @@ def compare(
 
 
 def order_changes(visit: Visit, waiting: OptionReport, option: OptionReport) -> Paged[OrderChange]:
-    """The orders that are late either way, or in one of the two. With none, all that the options list."""
+    """The orders that are late or in doubt in either of the two. With none, all that the options list."""
     pairs = list(zip(waiting.orders, option.orders, strict=True))
-    pairs = [pair for pair in pairs if pair[0].late or pair[1].late or len(pairs) <= 10] or pairs
+    pairs = [pair for pair in pairs if any(map(_in_doubt, pair)) or len(pairs) <= 10] or pairs
     found = visit.listing(["due", "order", "result"], 20).cut(
         pairs,
         text=lambda pair: pair[0].order,
         keys={"due": lambda pair: pair[0].due, "order": lambda pair: pair[0].order, "result": lambda p: not p[1].late},
     )
     return found.listing.of([_change(*pair) for pair in found.rows], found.total)
+
+
+def _in_doubt(order: Shipment) -> bool:
+    return order.late or (order.chance_on_time is not None and 100 * order.chance_on_time < IN_DOUBT_PERCENT)
 
 
 def _change(waiting: Shipment, chosen: Shipment) -> OrderChange:

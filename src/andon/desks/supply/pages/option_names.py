@@ -3,12 +3,14 @@
 from collections.abc import Mapping
 
 from andon.base.languages import Words, _
-from andon.desks.supply.recovery.options import WAIT
+from andon.desks.supply.recovery.options import SURE, SURE_OVER_LIMIT, WAIT
 from andon.desks.supply.reports import OptionReport
 
 _BY_ID = {
     WAIT: _("Wait for the deliveries"),
     "best": _("The best mix within the limit"),
+    SURE: _("Allow for late suppliers"),
+    SURE_OVER_LIMIT: _("Allow for late suppliers, over the limit"),
     "resequence": _("Change the order of work"),
     "save-all": _("Save all that can be saved"),
     "half-spend": _("Spend less"),

@@ -9,8 +9,8 @@ from andon.base.languages import Words, _, _n
 from andon.desks.supply.cases import corrections, messages, options, records, sending
 from andon.desks.supply.cases.records import ENDED, Case
 from andon.desks.supply.cases.results import WALKTHROUGH, State
-from andon.desks.supply.learning.wording import slip_sentences
 from andon.desks.supply.delays.kinds import CHANGE_DATE, READ_NOTICE
+from andon.desks.supply.learning.wording import slip_sentences
 from andon.desks.supply.pages import setbacks
 from andon.desks.supply.pages.option_names import option_name
 from andon.desks.supply.pages.places import plant_name

@@ -10,6 +10,7 @@ from andon.base.errors import InputError, NotFoundError
 from andon.base.forms import typed_inputs
 from andon.base.languages import _
 from andon.base.recent import Recent
+from andon.desks.supply.hindsight.weighing import weigh_options
 from andon.desks.supply.operations import planning
 from andon.desks.supply.outlook.orders import newly_late
 from andon.desks.supply.pages.comparing import compare
@@ -18,9 +19,9 @@ from andon.desks.supply.pages.places import Place
 from andon.desks.supply.pages.scenes import Scene, scene_of
 from andon.desks.supply.planning.what_if import delayed
 from andon.desks.supply.recovery.options import Budget
-from andon.desks.supply.recovery.search import recover
 from andon.desks.supply.reporting import recover_report
 from andon.desks.supply.reports import RecoverReport
+from andon.desks.supply.stored.current import stored_plant
 from andon.ledger.context import Context
 from andon.ledger.pages import Go, Show, Visit, Work
 
@@ -73,11 +74,13 @@ def search(context: Context, visit: Visit, place: Place) -> Work:
     name, limit = visit.form.get("late", ""), visit.form.get("limit", "")
     delay = _delay(name, visit.form.get("days", "")) if name else {}
     changes: dict[str, Any] = {"expedite_limit": float(_checked("expedite_limit", "limit", limit)) if limit else inf}
+    sure = _checked("sure", "sure", visit.form["sure"]) if visit.form.get("sure") else None
 
     def run(context: Context) -> Go:
         scene = scene_of(context, place.sandbox)
         plant = replace(delayed(scene.plant, delay) if delay else scene.plant, **changes)
-        report = recover_report(plant, scene.reading, recover(plant, Budget(), context.caller.progress))
+        found = weigh_options(context, stored_plant(context, place.sandbox), plant, Budget(), sure)
+        report = recover_report(plant, scene.reading, found)
         return Go(place.link("what-if/options", search=_SEARCHES.add(_Search(place.sandbox, delay, report))))
 
     return Work(_("Comparing recovery plans"), run)

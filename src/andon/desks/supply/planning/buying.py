@@ -67,10 +67,11 @@ def buy(shop: Shop, needs: TimedNeeds, least: Lots, safe_start: Floats) -> tuple
     ordered = sources.lead_times.order_by(lots.row, lots.time)
     order = np.argsort(ordered, kind="stable")
     lots, ordered = lots.take(order), ordered[order]
-    lots = replace(lots, time=sources.lead_times.arrival(lots.row, ordered))
+    promised = sources.lead_times.stated.arrival(lots.row, ordered)
+    lots = replace(lots, time=sources.lead_times.usable(lots.row, ordered, promised))
     units = lots.quantity / UNIT
     extra = sources.pricing.extra_spend(lots.row, units)
-    purchases = Purchases(lots.row, units, ordered, lots.time, units * offers.unit_price[lots.row], extra)
+    purchases = Purchases(lots.row, units, ordered, promised, units * offers.unit_price[lots.row], extra)
     return purchases, existing.join(lots)
 
 

@@ -3,9 +3,17 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import NamedTuple
 
 from andon.base.columns import Columns, Floats, Ints
 from andon.base.messages import Message
+
+
+class Allowance(NamedTuple):
+    """As in the plant's `Slips`."""
+
+    late_seconds: float
+    ahead_seconds: float
 
 
 @dataclass(frozen=True)
@@ -26,6 +34,8 @@ class Choices:
     passes: int = 0
     # Jobs of one item that are needed this close together share a set-up. None: as the work centres' load demands.
     batch_seconds: float | None = None
+    # Supplier: how late it is taken to be, in place of the plant's own estimate. `planner.draft_of` applies these.
+    allowances: Mapping[int, Allowance] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -35,7 +45,7 @@ class Purchases(Columns):
     offer: Ints
     quantity: Floats
     ordered: Floats
-    arrives: Floats
+    arrives: Floats  # as the supplier is asked. The plan may allow for it to slip
     value: Floats  # quantity times price, without the fee
     extra_spend: Floats  # the fee, and the price above the usual one
 

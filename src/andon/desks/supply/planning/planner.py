@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from andon.base.columns import Floats, greatest
+from andon.desks.supply.planning.allowances import allowing
 from andon.desks.supply.planning.balance import UNIT, Balance
 from andon.desks.supply.planning.buying import TimedNeeds, buy
 from andon.desks.supply.planning.causes import explain_late
@@ -19,7 +20,11 @@ _NO_CHOICES = Choices()
 
 
 def build_plan(plant: Plant, choices: Choices = _NO_CHOICES) -> Plan:
-    return finish(Draft(Shop(plant), choices))
+    return finish(draft_of(plant, choices))
+
+
+def draft_of(plant: Plant, choices: Choices) -> Draft:
+    return Draft(Shop(allowing(plant, choices.allowances)), choices)
 
 
 def finish(draft: Draft) -> Plan:

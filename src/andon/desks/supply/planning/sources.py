@@ -6,9 +6,10 @@ import numpy as np
 
 from andon.base.columns import Floats, Ints, best_in_group, group_edges
 from andon.base.working_time import DAY
+from andon.desks.supply.planning.allowances import AllowingLeadTimes
 from andon.desks.supply.planning.balance import Lots, Origin, millionths
 from andon.desks.supply.planning.clocks import Clocks
-from andon.desks.supply.planning.lead_times import LeadTimes, whole_seconds
+from andon.desks.supply.planning.lead_times import whole_seconds
 from andon.desks.supply.planning.pricing import Pricing
 from andon.desks.supply.plant.model import Plant, Source
 
@@ -19,12 +20,13 @@ PATIENCE_SECONDS = 7 * DAY
 class Sources:
     def __init__(self, plant: Plant, clocks: Clocks) -> None:
         self._plant = plant
-        self.pricing, self.lead_times = Pricing(plant), LeadTimes(plant, clocks)
+        self.pricing, self.lead_times = Pricing(plant), AllowingLeadTimes(plant, clocks)
         orders = plant.purchase_orders
-        self.receipts = self.lead_times.receipt(orders.expected)
+        self.receipts = self.lead_times.receipt(orders.supplier, orders.expected)
         self.can_pull_in: Ints = np.flatnonzero(np.isfinite(orders.pull_in_to))
         self.pulled_receipts = self.receipts.copy()
-        self.pulled_receipts[self.can_pull_in] = self.lead_times.receipt(orders.pull_in_to[self.can_pull_in])
+        pulled = orders.supplier[self.can_pull_in], orders.pull_in_to[self.can_pull_in]
+        self.pulled_receipts[self.can_pull_in] = self.lead_times.receipt(*pulled)
         # A written plan names a pull-in by order and item, so such lines move together, led by the first.
         self.pull_in_leader = np.arange(len(orders))
         leaders: dict[tuple[str, int], int] = {}

@@ -122,7 +122,7 @@ def as_options(
     shop: Shop, wait: Plan, best: Plan, others: Sequence[Candidate], proven: bool
 ) -> tuple[list[Option], str]:
     """Waiting first, then by extra spend. Plans that come to the same are shown once, and pointless ones never."""
-    options = [_option(shop, WAIT, wait)]
+    options = [as_option(shop, WAIT, wait)]
     seen = {_signature(wait): WAIT}
     for candidate in (Candidate("best" if best.extra_spend else "resequence", best), *others):
         if _is_pointless(shop, candidate, options, others, best):
@@ -130,7 +130,7 @@ def as_options(
         signature = _signature(candidate.plan)
         unused = candidate.note and not (candidate.plan.choices.rush or candidate.plan.choices.pull_ins)
         if unused or signature not in seen:
-            option = _option(shop, _free_id(shop, candidate, options), candidate.plan)
+            option = as_option(shop, _free_id(shop, candidate, options), candidate.plan)
             if unused and candidate.note:
                 option = replace(option, reasons=(candidate.note, *option.reasons))
             options.append(option)
@@ -194,7 +194,7 @@ def _refusals(shop: Shop, plan: Plan) -> list[Message]:
     return refusals
 
 
-def _option(shop: Shop, id: str, plan: Plan) -> Option:
+def as_option(shop: Shop, id: str, plan: Plan) -> Option:
     refusals = _refusals(shop, plan)
     feasible = not refusals and not any(plan.score.firm_late)
     return Option(id, plan, not refusals, feasible, (*refusals, *_missed(shop, plan)), proven_best=False)

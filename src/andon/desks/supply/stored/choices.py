@@ -3,17 +3,17 @@
 from collections import defaultdict, deque
 from collections.abc import Mapping, Sequence
 from dataclasses import fields
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 import numpy as np
 
-from andon.desks.supply.planning.plan import Choices
+from andon.desks.supply.planning.plan import Allowance, Choices
 from andon.desks.supply.plant.model import Plant
 
 _LineName = tuple[str, str, str, float]
 _NEVER = 1e15  # stands for infinity, which JSON cannot hold
 # Every other choice is about how the shop takes its work, and is either one number or a number for each order line.
-_SEQUENCING = [field.name for field in fields(Choices) if field.name not in ("rush", "pull_ins")]
+_SEQUENCING = [field.name for field in fields(Choices) if field.name not in ("rush", "pull_ins", "allowances")]
 
 
 class Sequencing(TypedDict):
@@ -26,6 +26,7 @@ class NamedChoices(TypedDict):
     rush: dict[str, float]
     pull_ins: list[tuple[str, str]]  # po and item
     sequencing: Sequencing
+    allowances: NotRequired[dict[str, tuple[float, float]]]  # by supplier
 
 
 DEFAULT_SEQUENCING = Sequencing(by_line={}, overall={})
@@ -45,6 +46,7 @@ def name_choices(plant: Plant, choices: Choices) -> NamedChoices:
         rush={plant.offers.id[row]: _finite(most) for row, most in choices.rush.items()},
         pull_ins=[open_orders[row] for row in sorted(choices.pull_ins)],
         sequencing=sequencing,
+        allowances={plant.suppliers.id[row]: each for row, each in choices.allowances.items()},
     )
 
 
@@ -52,7 +54,7 @@ def find_choices(plant: Plant, named: NamedChoices) -> Choices:
     """Those that still mean something in this plant, and to this release's planner."""
     rush, pull_ins, sequencing = named["rush"], set(map(tuple, named["pull_ins"])), named["sequencing"]
     can_pull_in = (plant.purchase_orders.pull_in_to >= plant.now).tolist()
-    lines = _line_names(plant)
+    lines, allowed = _line_names(plant), named.get("allowances", {})
     found: dict[str, Any] = {name: _by_row(lines, values) for name, values in sequencing["by_line"].items()}
     found |= {name: _restored(value) for name, value in sequencing["overall"].items()}
     return Choices(
@@ -60,6 +62,7 @@ def find_choices(plant: Plant, named: NamedChoices) -> Choices:
         pull_ins=frozenset(
             row for row, name in enumerate(_open_order_names(plant)) if name in pull_ins and can_pull_in[row]
         ),
+        allowances={row: Allowance(*allowed[id]) for row, id in enumerate(plant.suppliers.id) if id in allowed},
         **{name: value for name, value in found.items() if name in _SEQUENCING},
     )
 

@@ -8,7 +8,7 @@ from typing import Any, TypedDict
 import numpy as np
 
 from andon.base.working_time import HOUR, seconds_after_midnight
-from andon.desks.supply.plant.model import Plant
+from andon.desks.supply.plant.model import Plant, Slips
 
 
 class Cutoff(TypedDict):
@@ -18,7 +18,7 @@ class Cutoff(TypedDict):
 
 
 class LeadTime(TypedDict):
-    """Replaces one stated lead time, so it lapses when the tables state another."""
+    """Replaces one stated lead time, so it lapses when the tables state another. Only older policies hold these."""
 
     supplier: str
     item: str
@@ -29,7 +29,21 @@ class LeadTime(TypedDict):
 
 
 def with_estimates(plant: Plant, values: Mapping[str, Any]) -> Plant:
+    plant = _with_slips(plant, values.get("slips", ()))
     return _with_lead_times(_with_cutoffs(plant, values.get("cutoffs", ())), values.get("lead_times", ()))
+
+
+def _with_slips(plant: Plant, learnt: Sequence[Mapping[str, Any]]) -> Plant:
+    """Each is a supplier's hours of slip, as `learning.lessons` writes them."""
+    if not learnt:
+        return plant
+    slips = Slips.none(len(plant.suppliers))
+    for each in learnt:
+        row = np.flatnonzero(plant.suppliers.id == each["supplier"])
+        slips.late_seconds[row], slips.ahead_seconds[row] = each["typical_hours"] * HOUR, each["p90_hours"] * HOUR
+        slips.ordered_on[row] = np.array(each["ordered_on_hours"]) * HOUR
+        slips.promised_on[row] = np.array(each["promised_on_hours"]) * HOUR
+    return replace(plant, slips=slips)
 
 
 def _with_cutoffs(plant: Plant, cutoffs: Sequence[Cutoff]) -> Plant:

@@ -1,0 +1,1 @@
+from tests.supply.cases.conftest import andon  # noqa: F401
