@@ -17,9 +17,7 @@ from andon.ledger.records import REAL
 
 _SNAPSHOT, _EVENTS = "/api/fleet/snapshot", "/api/fleet/events"
 _PAGE = 10_000
-_MOST_PAGES = 1_000
-# The other fields of an event are dropped at once, since a first reading may hold weeks of them.
-_USED = ("seq", "event_type", "time", "machine", "good", "scrap", "health", "state", "reason")
+_BATCH = 50_000  # events stored at a time, since a first reading may hold weeks of them
 
 
 class FleetFeed:
@@ -39,12 +37,14 @@ class FleetFeed:
         cursor = cursor if cursor.get("sandbox") == sandbox else {}
         try:
             events = self._events(snapshot, cursor) if fleet_api.has_events(snapshot) else []
-            read = fleet_api.interpret(snapshot, events, cursor, self._clock().timestamp(), tables)
+            more = len(events) >= _BATCH and events[-1]["seq"] < snapshot["latest_seq"]
+            so_far = {**snapshot, "latest_seq": events[-1]["seq"]} if more else snapshot
+            read = fleet_api.interpret(so_far, events, cursor, self._clock().timestamp(), tables)
         except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
             problem = f"it lacks {error}" if isinstance(error, KeyError) else str(error)
             raise SourceError(self._feed, f"does not answer as the fleet API does: {problem[:200]}.") from None
         reached = {**read.cursor, "sandbox": sandbox}
-        return Batch(read.events, reached, read.now, layout=read.layout, sandbox=sandbox, snapshot=snapshot)
+        return Batch(read.events, reached, read.now, more=more, layout=read.layout, sandbox=sandbox, snapshot=snapshot)
 
     def acknowledge(self) -> None:
         """The server keeps nothing for a reader."""
@@ -67,18 +67,13 @@ class FleetFeed:
     def _events(self, snapshot: Json, cursor: Json) -> list[Json]:
         events: list[Json] = []
         since = fleet_api.seq_reached(snapshot, cursor)
-        for _ in range(_MOST_PAGES):
-            if since >= snapshot["latest_seq"]:
-                break
+        while since < snapshot["latest_seq"] and len(events) < _BATCH:
             page = self._get(_EVENTS, {"since": since, "limit": _PAGE})
             if page.get("run_id") != snapshot.get("run_id"):
                 raise SourceError(self._feed, "restarted while it was read. Try again.")
             if not (fresh := [event for event in page["events"] if event["seq"] > since]):
                 break
-            events += (
-                event if event["event_type"] == "action" else {name: event[name] for name in _USED if name in event}
-                for event in fresh
-            )
+            events += fresh
             since = fresh[-1]["seq"]
         return events
 

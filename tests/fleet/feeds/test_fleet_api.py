@@ -38,7 +38,10 @@ def add(log, floor):
     log.add(api.answer(floor, "GET", "/api/fleet/snapshot", {})[1], events)
 
 
-def test_polling_often_or_once_gives_the_servers_own_counts_in_a_sandbox(workspace, declare):
+@pytest.mark.parametrize("batch", [300, 50_000])
+def test_polling_often_or_once_gives_the_servers_own_counts_in_a_sandbox(workspace, declare, monkeypatch, batch):
+    monkeypatch.setattr("andon.connectors.fleet_feed._PAGE", min(batch, 10_000))
+    monkeypatch.setattr("andon.connectors.fleet_feed._BATCH", batch)
     plant, once = simulator(), FleetApiLog()
     with served([plant]) as url:
         context = declare(feed(url))

@@ -10,6 +10,8 @@ from andon import app
 from andon.base.operations import Caller
 from andon.desks.fleet.loop import snapshots, stages, stored_form
 from andon.desks.fleet.loop.skills import SKILLS
+from andon.simulators.fleet import api, serving
+from andon.simulators.fleet.floor import Floor
 from tests.fleet.loop.conftest import AT, values, write_logs
 from tests.tools.agent import Agent
 
@@ -240,3 +242,14 @@ def test_a_model_cannot_word_away_the_wait_for_approval(logs):
     with app.open_context(None, Caller(model=Scripted({"recommend": "All is well."}))) as context:
         found = stages.recommend(context, snapshots.take(context, logs=logs), "en")
     assert found.summary == f"All is well. Nothing is done until a person approves {found.recommendation_id}."
+
+
+def test_a_fault_that_costs_more_comes_before_the_line_least_likely_to_reach_its_target(andon, monkeypatch):
+    floor = Floor.seeded(seed=3)
+    api.answer(floor, "POST", "/api/fleet/machines/M-12/inject-fault", {"minutes": 200})
+    floor.advance(20)
+    with serving.running(floor) as url:
+        monkeypatch.setenv("IIOT_FLEET_URL", url)
+        measured, recommended = andon("fleet", "measure"), andon("fleet", "recommend")
+    assert measured["findings"][0]["line"] != recommended["scope"]["line"]
+    assert recommended["findings"][0]["recommended_action"] == "Resolve the fault on M-12"

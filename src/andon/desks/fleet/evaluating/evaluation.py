@@ -10,7 +10,7 @@ from andon.base.columns import Floats
 from andon.base.working_time import HOUR
 from andon.desks.fleet.evaluating import messages
 from andon.desks.fleet.evaluating.constraints import judge, line_reading
-from andon.desks.fleet.evaluating.history import CAUSES, ENDS
+from andon.desks.fleet.evaluating.history import CAUSES, ENDS, History
 from andon.desks.fleet.evaluating.line import LineModel
 from andon.desks.fleet.evaluating.options import KINDS, Evaluation, Kind, Option, Terms
 from andon.desks.fleet.evaluating.simulating import DRAWS, Change, Simulation
@@ -25,8 +25,10 @@ _SAFE_CHANCE = 0.9
 _AS_GOOD = 0.9  # of the best score
 
 
-def evaluate(floor: Floor, line: str, forecast: Forecast | None, terms: Terms) -> Evaluation:
-    """The same records always give the same answer."""
+def evaluate(
+    floor: Floor, line: str, forecast: Forecast | None, terms: Terms, histories: dict[str, History] | None = None
+) -> Evaluation:
+    """The same records always give the same answer. `histories` keeps work for another line of this floor."""
     target = floor.lines[line].target_per_shift
     nothing = Option(kind="nothing", machine=None, cost_minor=0)
     if forecast is None:
@@ -35,7 +37,7 @@ def evaluate(floor: Floor, line: str, forecast: Forecast | None, terms: Terms) -
     nothing = replace(nothing, forecast_after=forecast.final.middle, chance_after=chance)
     if not forecast.seconds_left:
         return Evaluation([nothing], nothing, [messages.SHIFT_OVER()])
-    model = LineModel(floor, line, terms)
+    model = LineModel(floor, line, terms, {} if histories is None else histories)
     simulation = model.simulation(forecast.seconds_left)
     drafts, changes = zip(*(each for kind in KINDS for each in _candidates(model, simulation, kind)), strict=True)
     outputs = simulation.outputs(changes)

@@ -28,12 +28,13 @@ class Fit:
     periods: Periods
 
     @classmethod
-    def of(cls, floor: Floor, machines: tuple[str, ...]) -> "Fit":
+    def of(cls, floor: Floor, machines: tuple[str, ...], known: dict[str, History]) -> "Fit":
         """Other machines are added, since a line has too few faults and actions of its own to learn from."""
         others = [name for name in floor.machines if name not in machines][: max(_POOLED_MACHINES - len(machines), 0)]
-        lines = {name: floor.machines[name].line or name for name in [*machines, *others]}
+        lines = {name: floor.machines[name].line or name for name in [*machines, *others] if name not in known}
         shared = {line: line_actions(floor, line) for line in set(lines.values())}
-        histories = [history_of(floor, name, number, shared[line]) for number, (name, line) in enumerate(lines.items())]
+        known.update({name: history_of(floor, name, shared[line]) for name, line in lines.items()})
+        histories = [known[name].numbered(number) for number, name in enumerate([*machines, *others])]
         return cls(histories, histories[0].periods.join(*(each.periods for each in histories[1:])))
 
     @cached_property

@@ -1,7 +1,7 @@
 """One machine's recent records on its scheduled clock, in the two forms that the model is fitted from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -61,8 +61,17 @@ class History:
         """The cause of the stop of its own that it is in."""
         return State(self.stops.cause[-1]) if len(self.stops) and not self.stops.ended[-1] else None
 
+    def numbered(self, number: int) -> "History":
+        """With its place among the machines that are fitted together."""
+        periods, stops = self.periods, self.stops
+        return replace(
+            self,
+            periods=replace(periods, machine=np.full(len(periods), number)),
+            stops=replace(stops, machine=np.full(len(stops), number)),
+        )
 
-def history_of(floor: Floor, machine: str, number: int = 0, on_its_line: Sequence[Action] = ()) -> History:
+
+def history_of(floor: Floor, machine: str, on_its_line: Sequence[Action] = ()) -> History:
     log = floor.log(machine)
     actions = [*log.actions, *on_its_line]
     edges, state, reason = _recorded_spells(floor, log) if log.has_states else _spells_from_counts(log)
@@ -81,7 +90,7 @@ def history_of(floor: Floor, machine: str, number: int = 0, on_its_line: Sequenc
     seen = seconds(state == State.UNKNOWN) < 1
     good, scrap = (np.diff(np.cumsum(each)[rows]) * seen for each in (log.counts.good, log.counts.scrap))
     periods = Periods(
-        machine=np.full(len(middle), number),
+        machine=np.zeros(len(middle), np.int64),
         active=seconds((state != State.UNKNOWN) & (state != _WAITING)),
         running=seconds(state == State.RUNNING) * seen,
         pieces=good + scrap,
@@ -91,7 +100,7 @@ def history_of(floor: Floor, machine: str, number: int = 0, on_its_line: Sequenc
         lost=np.column_stack([seconds(state == cause) for cause in CAUSES]),
         under=np.column_stack([_under(log, actions, kind, middle) for kind in LASTING]),
     )
-    stops = _stops(number, edges, state, reason, actions, clock(np.array([each.time for each in actions])))
+    stops = _stops(edges, state, reason, actions, clock(np.array([each.time for each in actions])))
     in_force = {kind for kind in LASTING if _under(log, actions, kind, np.array([floor.now]))[0]}
     served = [each.time for each in actions if each.kind == "service" and each.time + 2 * HOUR <= floor.now]
     after = (health.value[slice(*health.time.searchsorted([time, time + 2 * HOUR]))] for time in served)
@@ -99,7 +108,7 @@ def history_of(floor: Floor, machine: str, number: int = 0, on_its_line: Sequenc
     return History(periods, stops, actions, in_force, floor.latest(machine, "health"), restored)
 
 
-def _stops(number: int, edges: Floats, state: Ints, reason: Texts, actions: list[Action], readings: Floats) -> Stops:
+def _stops(edges: Floats, state: Ints, reason: Texts, actions: list[Action], readings: Floats) -> Stops:
     """`readings` has the clock at each action."""
     is_stop = np.isin(state, CAUSES)
     own, free = np.flatnonzero(is_stop), np.flatnonzero(~is_stop)
@@ -113,7 +122,7 @@ def _stops(number: int, edges: Floats, state: Ints, reason: Texts, actions: list
         elif action.kind == "service":
             service |= (cause == State.PLANNED) & (np.abs(start - reading) < _PERIOD_SECONDS)
     ended = own < len(state) - 1
-    return Stops(np.full(len(own), number), cause, reason[own], end - start, ended, acted, standing, service)
+    return Stops(np.zeros(len(own), np.int64), cause, reason[own], end - start, ended, acted, standing, service)
 
 
 def line_actions(floor: Floor, line: str) -> list[Action]:

@@ -9,7 +9,7 @@ from andon.base.messages import Message
 from andon.desks.fleet.evaluating import messages
 from andon.desks.fleet.evaluating.effects import Effect, effect_of, with_baseline
 from andon.desks.fleet.evaluating.fitting import Fit
-from andon.desks.fleet.evaluating.history import LASTING
+from andon.desks.fleet.evaluating.history import LASTING, History
 from andon.desks.fleet.evaluating.options import KINDS, Kind, Price, Terms
 from andon.desks.fleet.evaluating.simulating import Buffer, Simulation, Station
 from andon.desks.fleet.logs.floor import Floor
@@ -20,10 +20,10 @@ _ASSUMED_BUFFER_MINUTES = 10
 class LineModel:
     """Machines go by their place in `machines`."""
 
-    def __init__(self, floor: Floor, line: str, terms: Terms) -> None:
+    def __init__(self, floor: Floor, line: str, terms: Terms, histories: dict[str, History]) -> None:
         self.floor, self.line, self.terms = floor, floor.lines[line], terms
         self.machines = self.line.machines
-        self.fit = Fit.of(floor, self.machines)
+        self.fit = Fit.of(floor, self.machines, histories)
         self.stages: list[int] = np.unique(
             [floor.machines[name].stage or 0 for name in self.machines], return_inverse=True
         )[1].tolist()

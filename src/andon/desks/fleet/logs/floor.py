@@ -92,10 +92,6 @@ class Floor:
         calendars = {self.shifts(machine) for machine in self.machines}
         return max([self.now, *(float(each.end[each.start <= self.now].max(initial=0)) for each in calendars)])
 
-    @property
-    def telemetry_names(self) -> list[str]:
-        return sorted(self.events.keys() - PRODUCTION)
-
     def log(self, machine: str) -> "MachineLog":
         if machine not in self._logs:
             if machine not in self.machines:

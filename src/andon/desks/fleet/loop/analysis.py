@@ -9,6 +9,7 @@ import numpy as np
 from andon.base.errors import AndonError, NotFoundError
 from andon.base.messages import Message
 from andon.desks.fleet.evaluating.evaluation import evaluate
+from andon.desks.fleet.evaluating.history import History
 from andon.desks.fleet.evaluating.options import Terms
 from andon.desks.fleet.forecasting.forecast import Forecast
 from andon.desks.fleet.forecasting.predicting import predict
@@ -20,7 +21,7 @@ from andon.desks.fleet.measures.losses import explain
 from andon.desks.fleet.measures.oee import Oee, latest_tallies, total_oee
 
 AT_RISK_BELOW = 0.5  # the chance of reaching the target
-_MOST_LINES_TRIED = 3
+_OTHER_LINES_TRIED = 2
 _MOST_POINTS = 100
 _EVENTS_FOR_A_LOSS, _MOST_EVENTS = 3, 8
 
@@ -112,10 +113,11 @@ def analyse(
 def _focus(
     source: Source, found: Survey, snapshot: Mapping[str, Any], terms: Terms, decided: Decided, about: str | None
 ) -> _Weighed:
-    """The line most at risk, unless nothing can be done for it and something can for another that is in trouble."""
+    """The line most at risk, unless more can be gained where a machine is down, or else only on another at risk."""
+    histories: dict[str, History] = {}
 
     def weigh(line: Line) -> _Weighed:
-        evaluation = evaluate(found.floor, line.line, found.forecasts.get(line.line), terms)
+        evaluation = evaluate(found.floor, line.line, found.forecasts.get(line.line), terms, histories)
         offered = choices.alternatives(source, found.floor, snapshot, line, evaluation)
         every = choices.ranked(offered, decided([each.key for each in offered]))
         worthwhile = {each.key for each, option in zip(offered, evaluation.options, strict=True) if option.worthwhile}
@@ -123,11 +125,14 @@ def _focus(
         return _Weighed(line, every, best, evaluation.assumptions)
 
     worst = weigh(found.lines[0] if about is None else _named(found, about))
-    if about is not None or worst.recommended.kind != DO_NOTHING:
+    if about is not None:
         return worst
-    broken = {each.line for each in found.machines if each.state == "down"}
-    troubled = [line for line in found.lines[1:] if is_at_risk(line) or line.line in broken]
-    others = sorted(troubled, key=lambda line: line.line not in broken)[: _MOST_LINES_TRIED - 1]
+    down = {each.line for each in found.machines if each.state == "down"}
+    broken = [line for line in found.lines[1:] if line.line in down][:_OTHER_LINES_TRIED]
+    best = max([worst, *map(weigh, broken)], key=lambda each: each.recommended.score)
+    if best.recommended.kind != DO_NOTHING:
+        return best
+    others = [line for line in found.lines[1 : 1 + _OTHER_LINES_TRIED] if is_at_risk(line) and line not in broken]
     return next((each for each in map(weigh, others) if each.recommended.kind != DO_NOTHING), worst)
 
 

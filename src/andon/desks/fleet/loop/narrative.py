@@ -138,7 +138,9 @@ def _evaluate(situation: Situation) -> Iterator[Message]:
     else:
         yield messages.BEST(action=best.title)
         yield next(effect(situation.line, best))
-    ruled_out = sorted((each for each in actions if each.rejection), key=lambda each: each.kind != "speed")
+    # That there is no fault to resolve is no news.
+    ruled_out = [each for each in actions if each.rejection and each.kind != "resolve"]
+    ruled_out.sort(key=lambda each: each.kind != "speed")
     yield from (messages.RULED_OUT(action=each.title, reason=each.rejection or "") for each in ruled_out[:1])
 
 

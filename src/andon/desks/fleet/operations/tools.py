@@ -20,6 +20,13 @@ _AFTER = {
     "unknown_source": "Leave out `fleet_url`, or use a name that this message lists. Do not edit the settings.",
     "source_unavailable": "Tell the user that the live source is down. Do not answer from the demo or from memory.",
 }
+_SHORT = {
+    SKILLS["explain"]: ("cause", "reason", "machine", "lost_units", "kind"),
+    SKILLS["evaluate"]: (
+        *("action_id", "type", "machine", "feasible", "rejection_reason"),
+        *("expected_recovered_units", "cost", "kind"),
+    ),
+}
 _MORE = "Call again with this `execution_id`, `part` set to a key of `cut`, and `offset` to how many were shown."
 
 
@@ -34,11 +41,16 @@ def _recommended(result: "Recommended") -> dict[str, Any]:
     return _waiting(result) | {"decision": decision}
 
 
+def _in_short(skill: str, envelope: "Envelope") -> list[dict[str, Any]]:
+    kept = _SHORT.get(skill)
+    return [{name: each[name] for name in kept or each} for each in envelope.findings]
+
+
 def _whole_loop(result: "Analysis") -> dict[str, Any]:
-    """What all of the envelopes share is given once."""
+    """What all of the envelopes share is given once, and each loss and alternative in short."""
     last = result.stages[SKILLS["recommend"]]
     own = {
-        skill: {"status": each.status, "calculations": each.calculations, "findings": each.findings}
+        skill: {"status": each.status, "calculations": each.calculations, "findings": _in_short(skill, each)}
         for skill, each in result.stages.items()
     }
     shared = ("scope", "assumptions", "data_quality", "confidence", "sources")
