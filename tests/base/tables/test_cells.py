@@ -109,6 +109,21 @@ def test_the_order_of_day_and_month_is_shown_by_the_column_or_set(tmp_path):
     assert (fault.row, "date_order" in fault.fix) == (2, True)
 
 
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["01/02/2026 00:00:00", "13/02/2026 15:30:10"],
+        ["1/2/26 3:30 PM", "2/13/26 12:05 AM"],
+        ["31.01.2026 24:00", "01.02.2026 08:00 +0530"],
+        ["31-Jan-2026 15:30", "2026-02-01"],
+    ],
+)
+def test_a_long_column_of_times_is_read_as_a_short_one(tmp_path, cells):
+    short, long = (values(read_cells(tmp_path, "due", cells * times), "due") for times in (1, 600))
+    assert None not in short
+    assert long == short * 600
+
+
 def test_flags_clock_times_and_days(tmp_path):
     assert values(read_cells(tmp_path, "urgent", ["YES", "no.", "TRUE", "0"]), "urgent") == [True, False, True, False]
     clocks = values(

@@ -19,6 +19,8 @@ _SERIAL_OF_EPOCH = 25_569
 
 _ZONE = r"Z|[+-][01]\d:?[0-5]\d"
 _ISO = re.compile(rf"\d{{4}}-\d\d-\d\d((?P<mark>[T ])\d\d:\d\d(?P<seconds>:\d\d(\.\d+)?)?(?P<zone>{_ZONE})?)?")
+_DAY_AND_CLOCK = re.compile(r"\w+[-/.]\w+[-/.]\w+ \d")
+_MANY = 1_000
 _MONTH_NAMES = (
     "jan january januar janvier janv enero ene gennaio gen januari",
     "feb february februar février févr febrero febbraio februari",
@@ -83,7 +85,7 @@ class Dates:
 
 
 def spell_dates(texts: pl.Series) -> Dates:
-    return _all_iso(texts) or _any_spelling(texts)
+    return _all_iso(texts) or _day_and_clock(texts) or _any_spelling(texts)
 
 
 def _all_iso(texts: pl.Series) -> Dates | None:
@@ -109,6 +111,23 @@ def _all_iso(texts: pl.Series) -> Dates | None:
 def _offsets(zones: pl.Series) -> dict[str, float]:
     sound = [zone for zone in zones.drop_nulls().unique().to_list() if re.fullmatch(_ZONE, zone)]
     return {zone: (datetime.strptime(zone, "%z").utcoffset() or timedelta()).total_seconds() for zone in sound}
+
+
+def _day_and_clock(texts: pl.Series) -> Dates | None:
+    """A long log has few different days and times of day, so each of those is read once."""
+    if len(texts) < _MANY or texts.has_nulls() or not _DAY_AND_CLOCK.match(texts[0]):
+        return None
+    days, clocks = texts.str.splitn(" ", 2).struct.unnest().fill_null("?")
+    each_day, each_clock = days.unique(), clocks.unique()
+    at_epoch = "1970-01-01 " + each_clock
+    on, at = _any_spelling(each_day + " 00:00"), _all_iso(at_epoch) or _any_spelling(at_epoch)
+    if np.isnan(np.fmax(on.day_first, on.month_first)).any() or np.isnan(at.day_first).any():
+        return None
+    day, clock = (
+        part.cast(pl.Enum(each)).to_physical().to_numpy() for part, each in ((days, each_day), (clocks, each_clock))
+    )
+    seconds = at.day_first[clock]
+    return Dates(on.day_first[day] + seconds, on.month_first[day] + seconds, at.offset[clock], at.bare[clock])
 
 
 def _any_spelling(texts: pl.Series) -> Dates:
