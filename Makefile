@@ -5,7 +5,7 @@ PYTHON ?= $(shell for each in python3 python3.14 python3.13 python3.12 python3.1
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.lock
 
-.PHONY: help demo test lint format docs catalogs lock hermes temporal check-wheel check-pins
+.PHONY: help demo test lint format docs catalogs lock hermes tryton temporal check-wheel check-pins
 
 help: ## List these targets
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/make \1: \2/p' Makefile
@@ -40,6 +40,8 @@ lock: .venv/.python ## Bring requirements.lock in line with pyproject.toml; UPGR
 
 hermes: .venv/.hermes ## Install Hermes 0.19.0 (Python 3.11 to 3.13) beside Andon, so that the tests drive it too
 
+tryton: .venv/tryton/template.sqlite ## Install Tryton 8.2 and set up its database once, so that the tests order from it
+
 temporal: .venv/.python ## Install Temporal's development server with micromamba, so that the tests use it
 	command -v temporal || test -x .venv/temporal/bin/temporal || \
 		micromamba create --yes --quiet --prefix $(CURDIR)/.venv/temporal --channel conda-forge temporalio-cli
@@ -67,6 +69,16 @@ check-wheel: .venv/.python ## Build the wheel, install it afresh and run it outs
 	.venv/hermes/bin/python -m pip install --quiet --disable-pip-version-check --no-compile \
 		'hermes-agent[web,mcp]==0.19.0' --editable .
 	@touch $@
+
+# An environment of its own, since Tryton is under the GPL and the tests only speak HTTP to it. They copy the database.
+.venv/tryton/template.sqlite: | .venv/.python
+	$(PYTHON) -m venv --clear --without-pip $(@D)
+	$(BIN)/python -m pip --python $(@D)/bin/python install --quiet --disable-pip-version-check --no-compile \
+		$(foreach each,trytond trytond-purchase trytond-sale trytond-production,'$(each)==8.2.*')
+	cd $(@D) && touch new.sqlite && echo only-for-tests >password && \
+		TRYTONPASSFILE=password TRYTOND_DATABASE__PATH=$$PWD bin/trytond-admin --database new \
+		--update purchase sale production --activate-dependencies --email admin@example.com --password
+	$(BIN)/python -c 'import sqlite3; sqlite3.connect("$(@D)/new.sqlite").execute("VACUUM INTO ?", ["$@"])'
 
 .venv/.tools: .venv/.andon
 	$(INSTALL) --editable '.[dev]'

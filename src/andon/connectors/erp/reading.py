@@ -1,6 +1,9 @@
 """An ERP's lists as the plant's tables."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+
+import polars as pl
 
 from andon.base.tables.sheets import Sheets, read_sheets
 from andon.connectors.erp.system import Source, System
@@ -19,7 +22,16 @@ def read_plant(context: Context, system: System, stored: PlantTables) -> PlantTa
     folder, now = context.data_dir / OWN_TABLES, context.clock().timestamp()
     own = read_sheets(folder) if folder.is_dir() and any(folder.iterdir()) else Sheets((), (), now)
     conversion = Conversion(read_lists(context, system), stored, system.timezone)
-    return conversion.added_to(tables_from(own, stored=stored, defaults=conversion.zone), now)
+    beside = tables_from(own, stored=stored, defaults=conversion.zone)
+    tables = conversion.added_to(_timeless(beside, beside) if "settings" in beside else beside, now)
+    return _timeless(tables, tables if "settings" in tables else stored)
+
+
+def _timeless(tables: PlantTables, settled: PlantTables) -> PlantTables:
+    """With settings that state no time, tables hold at the time of their import."""
+    settings = settled.table("settings")
+    settings = replace(settings, frame=settings.frame.filter(pl.col("setting") != "as_of"))
+    return replace(tables, tables={**tables.tables, "settings": settings})
 
 
 def read_lists(context: Context, system: System) -> list[Match]:

@@ -1,6 +1,6 @@
 """Where each list of the Odoo layout lives. The layout says which of a site's fields are read, and what they mean."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date
 from functools import partial
 from typing import Any
@@ -83,7 +83,9 @@ class OdooLists:
         if model == _PRODUCT:
             records = _without_replaced(api.records(model, api.ours(model), [*own, "active"]))
         else:
-            records = api.records(model, [*where, *api.ours(model), *api.unarchived(model)], own)
+            # An archived unit may still be a product's.
+            in_use = [] if model == "uom.uom" else api.unarchived(model)
+            records = api.records(model, [*where, *api.ours(model), *in_use], own)
         for child, wanted in of_children.items():
             self._add_rows(records, child, described[child], wanted)
         return [self._layout.match(title, fields, self._spelt(model, own, records))]
@@ -108,7 +110,7 @@ class OdooLists:
                     record[name] = spell(value) if (value := record[name]) else None
         return records
 
-    def _speller(self, name: str, field: Record, records: Sequence[Record]) -> Any:
+    def _speller(self, name: str, field: Record, records: Sequence[Record]) -> Callable[[Any], object]:
         if field["type"] == "many2one":
             return lambda link: link[1]
         if field["type"] == "datetime":

@@ -127,7 +127,7 @@ class Tryton(System):
         ]
         values = {"type": "line", "product": product["id"], "quantity": float(line.quantity)}
         values["unit"] = only(fitting, f"unit {line.uom} for {line.item}")
-        shown = {**values, "id": -2, "purchase": {**head, "id": -1}, "taxes": [], "product_supplier": None}
+        shown: Record = {**values, "id": -2, "purchase": {**head, "id": -1}, "taxes": [], "product_supplier": None}
         usual = self._api.call(_LINE, "on_change", shown, ["product"])
         return values | {
             "product_supplier": usual.get("product_supplier"),

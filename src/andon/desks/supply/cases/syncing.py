@@ -1,6 +1,5 @@
 """Importing the plant straight from the ERP."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import cast
 
@@ -24,7 +23,7 @@ def sync(context: Context, *, drop_others: bool = False, dry_run: bool = False) 
     """One faulty record in the ERP must not stop the rest, so it holds back only the orders that it touches."""
     erp, began = live_erp(context), context.clock()
     earlier = observing.kept_tables(context, drop_others=drop_others)[0] or PlantTables()
-    new = _as_of_now(erp.read_plant(earlier), earlier)
+    new = erp.read_plant(earlier)
     stored, closed = observing.store(
         context, new, skip_faulty=True, drop_others=drop_others, dry_run=dry_run, read_at=began
     )
@@ -45,10 +44,3 @@ def write_lists(context: Context, folder: Path) -> None:
     for sheet in live_erp(context).lists():
         cells = sheet.cells.drop(ROW).with_columns(pl.all().str.strip_suffix(EXACT))
         write_csv(cells.slice(1).rename(cells.row(0, named=True)), folder / f"{sheet.file}.csv")
-
-
-def _as_of_now(new: PlantTables, earlier: PlantTables) -> PlantTables:
-    """Tables with settings that state no time hold at the time of their import."""
-    settings = (new if "settings" in new else earlier).table("settings")
-    timeless = replace(settings, frame=settings.frame.filter(pl.col("setting") != "as_of"))
-    return replace(new, tables={**new.tables, "settings": timeless})

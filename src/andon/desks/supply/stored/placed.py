@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from datetime import datetime, time, timedelta
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -84,6 +85,8 @@ def with_placed(plant: Plant, placed: Sequence[Placed]) -> Plant:
     for each in purchases:
         stock[item_rows[each.item]] += each.received - each.stocked
     open_orders = _pulled_in(plant, [each for each in counted if not each.is_purchase], item_rows)
+    listed = [each for each in known if each.standing is Standing.IN_ERP and each.is_purchase]
+    open_orders = _at_forecast_hours(plant, open_orders, listed, item_rows)
     coming = [each for each in purchases if each.quantity - each.received > NOISE]
     return replace(
         plant,
@@ -100,6 +103,19 @@ def _pulled_in(plant: Plant, pull_ins: Sequence[Placed], item_rows: dict[str, in
         rows = (lines.po == each.po) & (lines.item == item_rows[each.item]) & (lines.expected == each.pulled_in_from)
         expected[rows], pull_in_to[rows] = each.arrives, np.nan
     return replace(lines, expected=expected, pull_in_to=pull_in_to)
+
+
+def _at_forecast_hours(
+    plant: Plant, lines: PurchaseOrders, listed: Sequence[Placed], item_rows: dict[str, int]
+) -> PurchaseOrders:
+    """An ERP that keeps only the day would make our purchase look hours later, and the plan would buy it again."""
+    expected = lines.expected.copy()
+    for each in listed:
+        if each.forecast > plant.now:
+            day_ends = datetime.combine(plant.moment(each.forecast - 1).date() + timedelta(days=1), time(), plant.zone)
+            rows = np.flatnonzero((lines.item == item_rows[each.item]) & (expected == day_ends.timestamp()))
+            expected[rows[lines.po[rows] == each.po]] = each.forecast
+    return replace(lines, expected=expected)
 
 
 def _left_on_offer(plant: Plant, placed: Sequence[Placed]) -> Floats:

@@ -70,7 +70,9 @@ class Conversion:
         )
 
     def _what_was_read(self, exported: Exported, absent: Sequence[str]) -> Iterator[Message]:
-        if files := [messages.FILE_AS(file=m.sheet.file, title=m.export_list.title) for m in self._data]:
+        named = [(match.sheet.file, match.export_list.title) for match in self._data]
+        # A live ERP's lists go by their own titles.
+        if files := [messages.FILE_AS(file=file, title=title) for file, title in named if file != title]:
             yield messages.READ_AS(erp=self._layout.title, files=some(files, 40))
         yield from self._not_data()
         if absent:
