@@ -91,8 +91,9 @@ def connected(url):
 @pytest.fixture
 def search_model(hub_cache, monkeypatch):
     """The default model is on this machine, for this process and for those that inherit its environment."""
-    monkeypatch.setenv("HF_HUB_CACHE", hub_cache)
+    # In this order, since the library reads the environment when it is first imported.
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", hub_cache)
+    monkeypatch.setenv("HF_HUB_CACHE", hub_cache)
     return hub_cache
 
 

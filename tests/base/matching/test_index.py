@@ -5,12 +5,14 @@ import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+import numpy as np
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from andon.base.matching import cache, lexical, semantic
 from andon.base.matching.entries import Entry, sentences, version_of
+from andon.base.matching.index import _blended
 from andon.base.matching.models import Models, find_models
 from andon.base.matching.words import Vocabulary
 from andon.base.settings import Settings
@@ -75,6 +77,18 @@ def test_the_point_of_a_long_request_is_found_among_its_asides(opened, models):
     assert (best(fitting), fitting.confident) == ("freight", True)
     assert not index.search(f"{ASIDES}How do I keep slugs off my lettuces?{CLOSING}").confident
     assert best(index.search(f"{ASIDES * 5000}Compare shipping prices for pallets.")) == "freight"
+
+
+def test_what_several_sentences_point_to_beats_what_one_does_and_scores_no_more_for_it():
+    whole, sentence_scores = [[0.3, 0.3]], [[0.4, 0.35], [0.1, 0.35], [0.1, 0.35]]
+    once, thrice = _blended(np.array(whole + sentence_scores), np.zeros(4))
+    assert once < thrice <= 0.4
+
+
+def test_an_entry_that_is_near_everyday_talk_is_handicapped(opened, models):
+    chatty = Entry("chat", "Companion", "Chats about your day, your family and anything else.")
+    handicaps = opened([*CATALOG, chatty], models)._meanings[0].handicaps
+    assert (handicaps.argmax(), handicaps.sum()) == (len(CATALOG), pytest.approx(0, abs=1e-5))
 
 
 def test_a_near_miss_may_answer_someone_who_asks_but_is_not_proposed_unasked(opened, models):

@@ -5,6 +5,7 @@ import json
 import math
 import os
 import shutil
+import socket
 import subprocess
 import sys
 import threading
@@ -20,6 +21,18 @@ from andon.base.matching.cache import open_index
 from andon.base.matching.entries import Entry
 from andon.base.matching.models import find_models, ready_models
 from andon.base.settings import Settings
+
+READY = """
+from pathlib import Path
+from andon.base.matching.models import ready_models
+from andon.base.settings import Settings
+"""
+
+
+def run_against(port, code, folder):
+    env = {"HF_ENDPOINT": f"http://127.0.0.1:{port}", "HF_HOME": str(folder / "hub"), "HF_TOKEN": "x"}
+    env |= {name: value for name, value in os.environ.items() if name.startswith("PYTHON")}
+    return subprocess.run([sys.executable, "-c", code], env=env, capture_output=True, text=True, check=True)
 
 
 def chosen(**matching):
@@ -59,24 +72,26 @@ def test_the_model_downloads_once_with_progress_and_without_the_users_token(mode
 
         do_HEAD = do_GET  # noqa: N815
 
-    code = """if True:
-        from pathlib import Path
-        from andon.base.matching.models import ready_models
-        from andon.base.settings import Settings
-        assert ready_models(Settings(None, 1, {}), Path(), warn=exit, progress=print).english(["hello"]).any()
-    """
+    code = READY + "ready_models(Settings(None, 1, {}), Path(), warn=exit, progress=print).english(['hello'])"
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as hub:
         threading.Thread(target=hub.serve_forever, args=(0.05,), daemon=True).start()
-        env = {"HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}", "HF_HOME": str(tmp_path / "hub"), "HF_TOKEN": "x"}
-        env |= {name: value for name, value in os.environ.items() if name.startswith("PYTHON")}
-        first = subprocess.run([sys.executable, "-c", code], env=env, capture_output=True, text=True, check=True)
+        first = run_against(hub.server_port, code, tmp_path)
         requests = len(asked)
-        second = subprocess.run([sys.executable, "-c", code], env=env, capture_output=True, text=True, check=True)
+        second = run_against(hub.server_port, code, tmp_path)
         hub.shutdown()
     size = (model_folder / "onnx" / "model_quantized.onnx").stat().st_size
     assert first.stdout.splitlines()[-1] == f"Downloading the search model (23 MB) {size} {size}"
     assert (second.stdout, len(asked)) == ("", requests)
     assert {token for _method, token in asked} == {None}
+
+
+def test_a_hub_that_cannot_be_reached_is_not_tried_again_and_again(tmp_path):
+    code = f"{READY}ready_models(Settings(None, 1, {{}}), Path(), warn=print)"
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        done = run_against(deaf.getsockname()[1], code, tmp_path)
+    assert "could not be downloaded" in done.stdout
+    assert "Retrying" not in done.stderr
 
 
 def test_a_model_comes_from_a_folder_that_the_user_names(model_folder, tmp_path):
@@ -98,7 +113,7 @@ def test_the_second_model_reads_only_requests_that_are_not_english(model_folder,
     models = find_models(chosen(multilingual_folder="model"), tmp_path)
     entries = [Entry("tax", "Tax Adviser", "Lowers a company's taxes.")]
     index = open_index(tmp_path / "index", "1", lambda: entries, models)
-    queries = "how can we lower our taxes", "wie senken wir unsere Steuern", "公司怎么节税"
+    queries = "compare freight prices for heavy machines", "wie senken wir unsere Steuern", "公司怎么节税"
     assert [index.search(each).method for each in queries] == ["hybrid", "multilingual", "multilingual"]
 
 

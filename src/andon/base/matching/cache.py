@@ -22,7 +22,7 @@ from andon.base.matching.models import Models
 from andon.base.matching.semantic import Meanings
 from andon.base.progress import Progress, unwatched
 
-_FORMAT = 3  # raised by any change to how entries are cut, counted or scored, or to the probes
+_FORMAT = 4  # raised by any change to how entries are cut, counted or scored, or to the probes
 _PASSAGES = MOST_PASSAGES, MOST_PASSAGES // 2  # by model: the multilingual one is ten times slower
 _PROBES = "probes"
 _SAVE_EVERY = 50

@@ -33,11 +33,18 @@ class Encoder:
         # One at a time: a quantised model scales by the batch, so a text's vector would depend on its neighbours.
         return unit(np.array([self._encode(text[:_MOST_CHARACTERS]) for text in texts], np.float32))
 
+    def knows(self, word: str) -> bool:
+        """Whether the model has it whole, and need not spell it in pieces."""
+        return len(self._tokens(word)) == len(self._tokens("a"))
+
     def _encode(self, text: str) -> Floats:
-        tokenizer, network = self._loaded
-        found = tokenizer.encode(text)
-        vector: Floats = network(found.ids[: min(sum(found.attention_mask), _MOST_TOKENS)]).mean(0)
+        vector: Floats = self._loaded[1](self._tokens(text)).mean(0)
         return vector
+
+    def _tokens(self, text: str) -> list[int]:
+        found = self._loaded[0].encode(text)
+        tokens: list[int] = found.ids[: min(sum(found.attention_mask), _MOST_TOKENS)]
+        return tokens
 
     @cached_property
     def _loaded(self) -> tuple[Any, Callable[[list[int]], Floats]]:

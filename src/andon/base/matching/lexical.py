@@ -82,14 +82,8 @@ class Lexicon:
         scores -= _LONE_WORD_DISCOUNT * self.depths * strongest
         return scores * np.float32(_USUAL_TERMS / max(len(asked), _USUAL_TERMS)) ** 0.75
 
-    def share_in_english(self, request: str) -> float:
-        """Of its words, as far as the commonest English words and the catalog's own can tell."""
-        typed = words(request)
-        known = (
-            word in COMMON_WORDS or (word.isascii() and term in self._numbers)
-            for word, term in zip(typed, stems(typed), strict=True)
-        )
-        return sum(known) / len(typed) if typed else 1
+    def has(self, word: str) -> bool:
+        return stems([word])[0] in self._numbers
 
     def _meant(self, word: str) -> list[int]:
         """The commonest term that is a keystroke away, if there is any. People seldom miss the first letter."""

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -81,15 +82,24 @@ def ready_models(
     """Downloads those that are missing into the hub's own cache, which every workspace shares. A failure only warns."""
     models = find_models(settings, data_dir)
     for model in models.missing if models.may_download else ():
-        from huggingface_hub import hf_hub_download
-
-        bar = _bar(f"Downloading the search model ({model.megabytes} MB)", progress)
         try:
-            for file in model.files:
-                hf_hub_download(model.name, file, token=False, tqdm_class=bar)
+            _download(model, progress)
         except Exception as error:  # its HTTP library, and so its errors, differ between releases
             warn(f"{model.name} could not be downloaded from Hugging Face ({type(error).__name__}).")
     return find_models(settings, data_dir)
+
+
+def _download(model: Published, progress: Progress) -> None:
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
+    from huggingface_hub.errors import HfHubHTTPError
+
+    stage = f"Downloading the search model ({model.megabytes} MB)"
+    progress(stage, 0, None)
+    # With no network this fails at once, where a download keeps trying for half a minute. A busy hub is worth that.
+    with suppress(HfHubHTTPError):
+        get_hf_file_metadata(hf_hub_url(model.name, model.files[0]), token=False)
+    for file in model.files:
+        hf_hub_download(model.name, file, token=False, tqdm_class=_bar(stage, progress))
 
 
 def _bar(stage: str, progress: Progress) -> Any:

@@ -15,6 +15,7 @@ from andon.base.matching.probes import PROBES
 _CARD, _GIST, _PASSAGES = 0.2, 0.25, 0.55
 _SCALE = 400  # a component is kept in one byte; hardly any is beyond 127 / 400
 _FEW_ENTRIES = 20  # with so few, what they have in common is their subject, and is mostly kept
+_PULL_DISCOUNT = 0.6
 _UNRELATED = 0.3  # the closeness that any two requests may have
 
 
@@ -51,6 +52,9 @@ class Meanings:
         self._outlines, self._mean_card = arrays["outlines"], arrays["mean_card"]
         self._passages, self._starts = arrays["passages"], arrays["starts"]
         self.probes: Floats = arrays["probes"]
+        # An entry that is near everyday talk is near any request, whatever that asks for.
+        pulls = self.roughly(self.probes.mean(0, keepdims=True))[0]
+        self.handicaps: Floats = _PULL_DISCOUNT * (pulls - pulls.mean())
 
     def roughly(self, vectors: Floats) -> Floats:
         """Of every entry, without reading its passages."""
@@ -68,6 +72,9 @@ class Meanings:
         second = np.where(counts[:, None] > 1, closeness[:, -min(2, len(steps))], closeness[:, -1])
         scores: Floats = (_dot(self._outlines[rows], vectors) + _PASSAGES * (closeness[:, -1] + second) / 2).T
         return scores
+
+    def has_passages(self, row: int) -> bool:
+        return bool(self._starts[row + 1] - self._starts[row] > 1)
 
     def on_average(self, vectors: Floats) -> Floats:
         """High for a request that is near the whole catalog, which says little for any one entry."""
