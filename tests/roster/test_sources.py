@@ -76,6 +76,14 @@ def test_files_are_read_whole_a_bad_one_is_named_and_others_are_skipped(andon, t
     assert shown(andon, "quoted")["body"] == "Above\n\n---\nname: no\n---\n\nBelow"
 
 
+def test_front_matter_pasted_from_a_web_page_is_read_and_a_control_character_is_named(andon, tmp_path):
+    pasted = specialist("Tool Maker", "Grinds dies.").replace(" ", "\N{NO-BREAK SPACE}")
+    files = {"pasted.md": pasted, "coloured.md": specialist("\x1b[32mFitter", "Fits pipes.")}
+    (read,) = andon("roster", "add", write(tmp_path / "own", files))["sources"]
+    assert andon("roster", "show", "tool-maker")["description"] == "Grinds dies."
+    assert "control character" in read["faults"][0]["problem"]
+
+
 def test_an_agents_json_keeps_its_slugs_as_they_are(workspace, andon, tmp_path):
     rows = [
         {

@@ -42,7 +42,7 @@ def test_a_division_may_be_null_or_in_any_spelling_and_an_unknown_one_lists_them
 
 
 def test_a_batch_is_answered_in_order(andon, tmp_path):
-    lines = '{"query": "import duty", "more": 1}\r\n\r\n{"query": ""}\r\n{"query": "welds\u2028"}'
+    lines = '{"query": "import duty", "more": 1}\r\n\r\n{"query": ""}\r{"query": "welds\u2028"}'
     searches = andon("roster", "search", "--batch", write(tmp_path, {"b": lines.encode("utf-16")}) / "b")["searches"]
     assert list(map(found, searches)) == [["tax-customs-adviser"], [], ["welding-engineer"]]
     write(tmp_path, {"b": '{"query": "ok"}\nwelds\n{"q": 1}'})
@@ -55,6 +55,12 @@ def test_a_batch_is_answered_in_order(andon, tmp_path):
 def test_a_specialist_is_found_by_slug_name_or_file(agent, argument, name):
     reply = agent("agency_agents_inspect", **{argument: name})
     assert (reply["slug"], reply["body"]) == ("welding-engineer", None)
+
+
+def test_an_empty_optional_argument_counts_as_left_out(agent):
+    assert agent("agency_agents_load", agent="", slug="paint-chemist", task="")["slug"] == "paint-chemist"
+    assert agent("agency_agents_search", query="peeling", division="")["results"][0]["slug"] == "paint-chemist"
+    assert "not named" in agent.refusal("agency_agents_inspect", agent="", slug="")["message"]
 
 
 @pytest.mark.parametrize("name", ["welding-enginer", "welding", "welder"])

@@ -17,6 +17,7 @@ class Argument(NamedTuple):
     default: Any = None
     minimum: int | None = None
     maximum: int | None = None
+    may_be_empty: bool = False  # an empty text then counts as left out, as some models fill every argument
 
 
 class Tool(NamedTuple):

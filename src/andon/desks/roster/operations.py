@@ -34,12 +34,12 @@ Limit = Annotated[int, Input("How many to list.", minimum=1, maximum=1000)]
 Agent = Annotated[str | None, Input("The specialist's slug, name or file.", max_length=300)]
 Slug = Annotated[str | None, Input("Another name for the same input.", max_length=300)]
 
-_NAMING = {"agent": "agent", "slug": "slug"}
+_NAMING = {name: Argument(name, may_be_empty=True) for name in ("agent", "slug")}
 _NOT_FOUND = {"not_found": "Use one of the slugs suggested, or call agency_agents_search."}
 _SEARCH = Tool(
     "agency_agents_search",
     "Use to find the specialist for a piece of work. Lists the best first. If `confident` is false, none fits well.",
-    {"query": "query", "division": "division", "limit": Argument("limit", maximum=25)},
+    {"query": "query", "division": Argument("division", may_be_empty=True), "limit": Argument("limit", maximum=25)},
     more="Call agency_agents_inspect for one specialist.",
     after={"not_found": "Use one of those divisions, or leave `division` out."},
     whole=("results",),
@@ -54,7 +54,7 @@ _INSPECT = Tool(
 _LOAD = Tool(
     "agency_agents_load",
     "Use to work as one specialist yourself. Give `agent` or `slug`. Returns its prompt, with `task` if given.",
-    _NAMING | {"task": "task"},
+    _NAMING | {"task": Argument("task", may_be_empty=True)},
     after=_NOT_FOUND,
     bodies=("prompt",),
 )

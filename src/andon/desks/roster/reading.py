@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
+from ruamel.yaml.reader import ReaderError
 
 from andon.base.errors import Fault, InputError
 from andon.base.matching.batches import read_text
@@ -76,15 +77,18 @@ def _from_markdown(root: Path, files: list[Path]) -> Reading:
 
 def _front_matter(text: str) -> dict[str, Any] | None:
     """With the rest of the text as `body`. None where the file is not about a specialist."""
-    before, *parts = _FENCE.split(re.sub(r"\r\n?", "\n", text), maxsplit=2)
+    before, *parts = _FENCE.split(text, maxsplit=2)
     if before.strip() or not parts:
         return None
     if len(parts) < 2 or len(parts[0]) > _LONGEST_FRONT_MATTER:
         raise ValueError("Its front matter does not end with a line of ---")
     if parts[0].count("[") + parts[0].count("{") > _MOST_BRACKETS:
         raise ValueError(f"Its front matter has more than {_MOST_BRACKETS} brackets")
+    pasted = parts[0].replace("\N{NO-BREAK SPACE}", " ")  # as text from a web page has
     try:
-        fields = YAML(typ="base", pure=True).load(_UNQUOTED.sub(r"\1: >-\n ", parts[0]))
+        fields = YAML(typ="base", pure=True).load(_UNQUOTED.sub(r"\1: >-\n ", pasted))
+    except ReaderError:
+        raise ValueError("Its front matter has a control character") from None
     except (YAMLError, RecursionError, TypeError) as error:
         raise ValueError(f"Its front matter is not YAML: {getattr(error, 'problem', None) or 'unreadable'}") from None
     if not isinstance(fields, dict):

@@ -53,11 +53,15 @@ class Offer:
     def declared(self, argument: str) -> Parameter:
         return next(each for each in self.operation.parameters if each.name == self.arguments[argument].input)
 
+    def _may_be_empty(self, name: str) -> bool:
+        return name in self.arguments and self.arguments[name].may_be_empty
+
     def checked(self, arguments: object) -> dict[str, Any]:
         """Hosts coerce arguments and do not validate them. A path is still text here."""
         if not isinstance(arguments, Mapping):
             raise InputError([Fault("The arguments must be a JSON object")])
         given = typed_inputs(self.takes, {str(key): value for key, value in arguments.items()}, as_text=False)
+        given = {name: value for name, value in given.items() if value != "" or not self._may_be_empty(name)}
         if faults := [fault for name, value in given.items() for fault in _faults(self.takes[name], value)]:
             raise InputError(faults)
         if self.tool.parts and given.get("offset") and "part" not in given:
