@@ -219,3 +219,13 @@ def test_the_time_before_the_first_record_is_no_standstill(minute):
     night = Weekly("night", tuple(range(7)), 22 * 3600, 6 * 3600)
     floor = replace(floor, layout=replace(floor.layout, shifts=(*floor.layout.shifts, night)))
     assert predict(floor).lines["L"].final.middle == pytest.approx(960, rel=0.08)
+
+
+def test_a_backtest_that_skips_old_records_gives_predicts_own_forecast(monkeypatch):
+    monkeypatch.setattr("andon.desks.fleet.forecasting.predicting._POOLED_SHIFTS", 6)
+    recorder = Recorder()
+    for day in range(16):
+        work(recorder, "A", day, stops=[(20 * day, 25 * day + 10, State.DOWN)])
+    floor = floor_of(recorder, at(15, 480))
+    for trial, quantiles in backtest(floor, at(14, 0)):
+        assert quantiles == pytest.approx(predict(floor.until(trial.at)).machines["A"].quantiles)

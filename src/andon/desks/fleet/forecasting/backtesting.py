@@ -1,7 +1,7 @@
 """Predict, replayed over past shifts and scored against how they ended."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,12 +10,13 @@ import numpy as np
 from andon.base.columns import Floats, total
 from andon.base.progress import Progress, unwatched
 from andon.desks.fleet.forecasting.forecast import LEVELS
-from andon.desks.fleet.forecasting.predicting import predict
+from andon.desks.fleet.forecasting.predicting import predict, shifts_used
 from andon.desks.fleet.logs.floor import Floor, MachineLog
 
 POINTS = (0.25, 0.5, 0.75)  # of the shift
 EARLIER_SHIFTS = 8
 _TARGET_SHIFTS = 20
+_SPARE_SHIFTS = 3  # for the look back from the oldest shift that is learned from
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -42,12 +43,16 @@ class Scores(NamedTuple):
 def backtest(floor: Floor, since: float = -np.inf, progress: Progress = unwatched) -> list[Replayed]:
     """In order of time, for the shifts that start from `since` on. Each sees the records up to its `at` alone."""
     due: dict[float, list[Trial]] = defaultdict(list)
-    for trial in (trial for log in floor.logs() for trial in _trials(log) if trial.shift_start >= since):
-        due[trial.at].append(trial)
+    worked = {}
+    for log in floor.logs():
+        holder = log.shifts.holding(log.counts.time[log.counts.good > 0])
+        worked[log.machine.id] = log.shifts.start[np.unique(holder[holder >= 0])]
+        for trial in (trial for trial in _trials(log) if trial.shift_start >= since):
+            due[trial.at].append(trial)
     replayed: list[Replayed] = []
     for done, at in enumerate(sorted(due)):
         progress("Forecasting", done, len(due))
-        found = predict(floor.until(at)).machines
+        found = predict(floor.until(at, _needed_from(floor, worked, at))).machines
         replayed += [Replayed(each, found[each.machine].quantiles) for each in due[at] if each.machine in found]
     return replayed
 
@@ -65,6 +70,15 @@ def scores_of(replayed: Sequence[Replayed]) -> Scores:
         float(100 * np.mean(crps / scale)),
         float(np.mean((error[:, 9] >= -1e-9) & (error[:, 89] <= 1e-9))),
     )
+
+
+def _needed_from(floor: Floor, worked: Mapping[str, Floats], at: float) -> dict[str, float]:
+    """Predict uses only its latest shifts, so older records need not be cleaned again for each forecast."""
+    begun = {name: starts[: starts.searchsorted(at)] for name, starts in worked.items()}
+    count = shifts_used(sum(len(starts) > 1 for starts in begun.values())) + _SPARE_SHIFTS
+    oldest = {name: float(starts[-count]) if len(starts) > count else -np.inf for name, starts in begun.items()}
+    by_line = [(line.machines, min(map(oldest.__getitem__, line.machines))) for line in floor.lines.values()]
+    return {name: start for machines, start in by_line for name in machines}
 
 
 def _trials(log: MachineLog) -> Iterator[Trial]:

@@ -29,8 +29,7 @@ def predict(floor: Floor) -> Forecasts:
     subjects = [each for each in dict.fromkeys([*machines.values(), *lines.values()]) if _is_counted(floor, each)]
     if not subjects:
         return Forecasts({}, {})
-    most = min(max(_POOLED_SHIFTS // len(subjects), _FEWEST_SHIFTS), _MOST_SHIFTS)
-    parts = [courses_of(floor, subject, number, most) for number, subject in enumerate(subjects)]
+    parts = [courses_of(floor, subject, number, shifts_used(len(subjects))) for number, subject in enumerate(subjects)]
     analogues = Analogues(parts[0].join(*parts[1:]))
     rows = dict(zip(subjects, np.flatnonzero(analogues.courses.shifts_ago == 0).tolist(), strict=True))
     paces = {each: float(analogues.standing.pace[row]) or _rated_pace(floor, each) for each, row in rows.items()}
@@ -53,6 +52,11 @@ def predict(floor: Floor) -> Forecasts:
 
     paced = ({name: each for name, each in named.items() if paces.get(each)} for named in (machines, lines))
     return Forecasts(*(_OnDemand(named, forecast) for named in paced))
+
+
+def shifts_used(subjects: int) -> int:
+    """How many of each one's latest shifts with output are learned from."""
+    return min(max(_POOLED_SHIFTS // max(subjects, 1), _FEWEST_SHIFTS), _MOST_SHIFTS)
 
 
 @dataclass(frozen=True, eq=False)

@@ -61,9 +61,11 @@ class Series(Columns):
     def __len__(self) -> int:
         return len(self.time)
 
-    def until(self, instant: float) -> "Series":
-        count = self.time.searchsorted(instant, "right")
-        return Series(self.time[:count], self.value[:count], self.label[:count])
+    def until(self, instant: float, since: float = -np.inf) -> "Series":
+        """With `since`, it opens with the last row by then, which gives the state or the counter's reading."""
+        before, count = self.time.searchsorted([since, instant], "right")
+        rows = slice(max(before - 1, 0), count)
+        return Series(self.time[rows], self.value[rows], self.label[rows])
 
 
 NO_SERIES = Series(np.empty(0), np.empty(0), np.empty(0, np.int32))

@@ -1,6 +1,6 @@
 """A fleet and its records as known at one instant."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
@@ -56,13 +56,14 @@ class Floor:
     notes: tuple[Message, ...] = ()  # what was assumed or inferred
     simulated: bool = False
     since: float = -np.inf  # earlier records may be missing, so a shift that began earlier is left out
+    needed_from: Mapping[str, float] = field(default_factory=dict)  # by machine: earlier records are not read
     _calendars: dict[frozenset[str], Shifts] = field(default_factory=dict)  # shared with earlier cuts
 
-    def until(self, instant: float) -> "Floor":
+    def until(self, instant: float, needed_from: Mapping[str, float] | None = None) -> "Floor":
         """As it was known at the instant, records of that very instant included."""
         if instant > self.now:
             return replace(self, now=instant, _calendars={})
-        earlier = replace(self, now=instant)
+        earlier = replace(self, now=instant, needed_from=needed_from or self.needed_from)
         vars(earlier).update(machines=self.machines, lines=self.lines, _span=self._span)
         return earlier
 
@@ -105,7 +106,9 @@ class Floor:
 
     def series(self, subject: str, channel: str) -> Series:
         """Raw rows up to now. The subject is a machine, or for the intake's readings a line or `PLANT`."""
-        return self.events[channel].series(subject).until(self.now) if channel in self.events else NO_SERIES
+        if channel not in self.events:
+            return NO_SERIES
+        return self.events[channel].series(subject).until(self.now, self.needed_from.get(subject, -np.inf))
 
     def latest(self, subject: str, channel: str) -> float | None:
         values = self.series(subject, channel).value
