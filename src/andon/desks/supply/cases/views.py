@@ -222,6 +222,8 @@ def _next_command(case: CaseReport) -> str | None:
         Step.RECONCILE: f"reconcile {case.id}",
         Step.OBSERVE: f"advance {case.id} --hours 24`, then `andon supply evaluate {case.id}"
         if case.simulated
+        else "sync`, then `andon inbox"
+        if not all(each.is_file for each in case.actions)
         else "import PLANT`, each day, with receipts and shipments, then `andon inbox",
         Step.CORRECT: f"correction {case.id} --expected-policy-version {case.current_policy_version}",
     }.get(case.next_step)
