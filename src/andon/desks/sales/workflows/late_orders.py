@@ -164,14 +164,14 @@ def _facts(order: Json) -> dict[str, str]:
     new_date = _day(ships)
     if new_date == _day(due):
         new_date += f", later than the {due:%H:%M} that we promised"
-    lines = [
-        f"- {spell(each['quantity'])} {'x' if each['uom'] in ('', 'each') else each['uom']} {each['name'] or each['item']}"[
-            :200
-        ]
-        for each in order["lines"]
-    ]
+    lines = list(map(_line, order["lines"]))
     items = "\n".join([*lines[:_LINES_NAMED], *["- and further lines"] * (len(lines) > _LINES_NAMED)])
     return {"order": order["order"][:100], "items": items, "due": _day(due), "new_date": new_date}
+
+
+def _line(line: Json) -> str:
+    unit = "x" if line["uom"] in ("", "each") else line["uom"]
+    return f"- {spell(line['quantity'])} {unit} {line['name'] or line['item']}"[:200]
 
 
 def _day(moment: datetime) -> str:

@@ -11,7 +11,6 @@ from andon.desks.supply.cases.records import Case
 from andon.desks.supply.cases.results import State
 from andon.desks.supply.chain import slips, stops, telling
 from andon.desks.supply.planning.plan import Choices
-from andon.desks.supply.plant.model import Plant
 from andon.desks.supply.recovery.options import Budget
 from andon.desks.supply.stored import setbacks, sites
 from andon.desks.supply.stored.choices import find_choices
@@ -47,10 +46,19 @@ def follow(context: Context, sandbox: str, budget: Budget) -> None:
         _give_up(context, found)
         return
     looked = deepcopy(found)
-    slips.blame(prospect.stored.undisturbed, prospect.intended, looked)
+    late = slips.blame(prospect.stored.undisturbed, prospect.intended, looked)
     if any(each.orders for each in looked):
-        _recover(context, prospect, looked, budget)
-    _conclude(context, sandbox, found, looked)
+        _recover(context, sandbox, looked, budget)
+    with context.read() as tx:
+        standing = _standing(tx, sandbox)
+        after = _prospect(tx, sandbox) if any(each.orders for each in looked) else None
+    outcome = _outcome(prospect, late, after, looked) if after else None
+    with context.write() as tx:
+        if setbacks.of_site(tx, sandbox) == found:
+            telling.tell(tx, sandbox, looked, outcome)
+            for each in looked:
+                each.looked_at = standing
+                (setbacks.save if each.in_force or each.orders else setbacks.forget)(tx, each)
 
 
 def _standing(tx: Transaction, sandbox: str) -> str:
@@ -82,15 +90,14 @@ def _prospect(tx: Transaction, sandbox: str) -> _Prospect:
     return _Prospect(stored, approved, approved, case, False)
 
 
-def _late(plant: Plant, choices: Choices | None) -> slips.Late:
-    return slips.late_in(plant, freshness.plan_again(plant, choices))
+def _hurting(looked: Sequence[Setback]) -> list[Setback]:
+    """Those that are news, and make an order slip."""
+    return [each for each in looked if each.orders and each.in_force and each.looked_at is None]
 
 
-def _recover(context: Context, before: _Prospect, looked: Sequence[Setback], budget: Budget) -> None:
+def _recover(context: Context, sandbox: str, looked: Sequence[Setback], budget: Budget) -> None:
     """Only news opens a case or brings a plan back after a rejection, so a person's no stands."""
-    sandbox, plant = before.stored.site.sandbox, before.stored.plant
-    news = [each for each in looked if each.orders and each.looked_at is None]
-    hurting = [each for each in news if each.in_force]
+    hurting = _hurting(looked)
     with context.write() as tx:
         # Sending it would only show that it is stale, and until then no other plan can be approved.
         for plan in sending.in_flight(tx, sandbox) if hurting else ():
@@ -105,31 +112,21 @@ def _recover(context: Context, before: _Prospect, looked: Sequence[Setback], bud
     case = opening.open_case(context, sandbox, budget)
     if case.state is State.READY and case.signal_id:
         deciding.propose_option(context, case.id, str(case.recommended), case.revision)
-    if hurting:
+
+
+def _outcome(
+    before: _Prospect, late: slips.Late | None, after: _Prospect, looked: Sequence[Setback]
+) -> telling.Outcome:
+    """`late` is what was late before any recovery, where that has been worked out."""
+    plant = after.stored.plant
+    plan = freshness.plan_again(plant, after.intended)
+    if late is not None and (hurting := _hurting(looked)):
         # Saving one order may be at the cost of another.
-        with context.read() as tx:
-            after = _prospect(tx, sandbox)
-        was_late, late = _late(plant, before.intended), _late(after.stored.plant, after.intended)
-        hurting[-1].orders |= {order: None for order in late if order not in was_late}
-
-
-def _conclude(context: Context, sandbox: str, found: Sequence[Setback], looked: Sequence[Setback]) -> None:
-    with context.read() as tx:
-        standing = _standing(tx, sandbox)
-        prospect = _prospect(tx, sandbox) if any(each.orders for each in looked) else None
-    outcome = None
-    if prospect:
-        plant, case = prospect.stored.plant, prospect.case
-        plan = freshness.plan_again(plant, prospect.intended)
-        unaided = _late(plant, prospect.approved) if prospect.undecided else {}
-        outcome = telling.Outcome(plant, plan, unaided, case.signal_id if case else None, prospect.undecided)
-    with context.write() as tx:
-        if setbacks.of_site(tx, sandbox) != found:
-            return
-        telling.tell(tx, sandbox, looked, outcome)
-        for each in looked:
-            each.looked_at = standing
-            (setbacks.save if each.in_force or each.orders else setbacks.forget)(tx, each)
+        hurting[-1].orders |= {order: None for order in slips.late_in(plant, plan) if order not in late}
+    if after.undecided and (late is None or before.undecided):
+        late = slips.late_in(plant, freshness.plan_again(plant, after.approved))
+    unaided = late if late and after.undecided else {}
+    return telling.Outcome(plant, plan, unaided, after.case.signal_id if after.case else None, after.undecided)
 
 
 def _give_up(context: Context, found: Sequence[Setback]) -> None:

@@ -33,8 +33,11 @@ def worse(plant: Plant, late: Late, before: Mapping[str, float | None]) -> list[
     ]
 
 
-def blame(undisturbed: Plant, choices: Choices | None, setbacks: Sequence[Setback]) -> None:
-    """Gives each setback that is new the orders that slip when it is added to those before it."""
+def blame(undisturbed: Plant, choices: Choices | None, setbacks: Sequence[Setback]) -> Late | None:
+    """Gives each setback that is new the orders that slip when it is added to those before it.
+
+    If there is one, it also gives what is late with them all.
+    """
     new = [each for each in setbacks if each.in_force and each.looked_at is None]
     so_far = {each.signal_id for each in setbacks} - {each.signal_id for each in new}
 
@@ -42,13 +45,16 @@ def blame(undisturbed: Plant, choices: Choices | None, setbacks: Sequence[Setbac
         plant = with_setbacks(undisturbed, [each for each in setbacks if each.signal_id in so_far])
         return late_in(plant, freshness.plan_again(plant, choices))
 
-    before = late() if new else {}
+    if not new:
+        return None
+    before = late()
     for setback in new:
         so_far.add(setback.signal_id)
         after = late()
         for order in worse(undisturbed, after, {order: before.get(order) for order in after}):
             setback.orders.setdefault(order, before.get(order))
         before = after
+    return before
 
 
 def shipping(plant: Plant, instant: float) -> str | None:

@@ -103,8 +103,9 @@ def state_return(tx: Transaction, machine: str, until: datetime) -> None:
     if (centre := centre_of(plant, signal)) is None:
         raise NotFoundError(f"{messages.UNMAPPED(machine=signal.details['machine'])}.")
     back, now = (until if until.tzinfo else until.replace(tzinfo=plant.zone)), _now(tx, sites.get(tx, sandbox), signal)
-    if not 1971 < back.year < 2100 or not now < back.timestamp() < now + _LONGEST:
-        fix = f"Give a time in the year after {plant.moment(now):%Y-%m-%d %H:%M}."
+    since = _time(signal, "since")
+    if not 1971 < back.year < 2100 or not since <= back.timestamp() < now + _LONGEST:
+        fix = f"Give a time after {plant.moment(since):%Y-%m-%d %H:%M}, and within a year."
         raise InputError([Fault("cannot be when it is back", value=until.isoformat(), fix=fix)])
     _take(tx, sandbox, plant, signal, centre, back.timestamp(), messages.STATED())
     review_setbacks(tx)
@@ -140,6 +141,8 @@ def _new_span(
 ) -> tuple[float, Message] | None:
     """Until when it is out and on what grounds, or None where the plan may stay as it is."""
     now, since, until = _now(tx, site, signal), _time(signal, "since"), _time(signal, "expected_return")
+    if known and known.outage and known.outage["repaired"]:
+        return None
     held = known.outage if known and known.outage and known.outage["until"] > now else None
     if held and (held["stated"] or until <= now or abs(until - held["until"]) < max(least, HOUR)):
         return None
@@ -171,8 +174,10 @@ def _take(tx: Transaction, sandbox: str, plant: Plant, cause: Signal, row: int, 
     signals.resolve(tx, list(tx.db.scalars(select(rows.id).where(rows.caused_by == cause.id, rows.kind == UNMAPPED))))
     known = (each for each in setbacks.of_site(tx, sandbox) if each.signal_id == own)
     setback = next(known, Setback(signal_id=own, sandbox=sandbox))
-    since = _time(cause, "since")
-    setback.outage = Outage(cause=cause.id, machine=machine, centre=centre, since=since, until=until, stated=stated)
+    since, repaired = _time(cause, "since"), stated and until <= _now(tx, sites.get(tx, sandbox), cause)
+    setback.outage = Outage(
+        cause=cause.id, machine=machine, centre=centre, since=since, until=until, stated=stated, repaired=repaired
+    )
     setback.in_force, setback.looked_at = True, None
     setbacks.save(tx, setback)
     sites.revise(tx, sandbox)

@@ -12,16 +12,16 @@ from andon.desks.supply.delays import messages
 
 
 class Shift(NamedTuple):
-    count: int
+    length: int
     unit: str  # D, W, M, or B for working days
 
     def after(self, day: date) -> date:
         if self.unit == "M":
-            first = _month(day.year, day.month + self.count)
+            first = _month(day.year, day.month + self.length)
             return min(first + timedelta(day.day - 1), _month(first.year, first.month + 1) - timedelta(1))
         if self.unit != "B":
-            return day + timedelta(self.count * (7 if self.unit == "W" else 1))
-        for _ in range(self.count):
+            return day + timedelta(self.length * (7 if self.unit == "W" else 1))
+        for _ in range(self.length):
             day += timedelta({4: 3, 5: 2}.get(day.weekday(), 1))
         return day
 
@@ -67,8 +67,10 @@ _UNIT = "|".join(_UNITS.values())
 _TO = r" ?(?:[-\u2013/]|to|or|and|bis) ?"
 _WEEK = r"(?:(?:calendar )?week|[ck]w|wk|woche|semaine|semana|tuần)\.? ?(?:no\.? ?|#)?"
 _VAGUE = (
-    rf"{_COUNT}{_TO}{_COUNT} (?:{_UNIT})|\d+[.,]\d+ (?:{_UNIT})|(?:few|several|some|couple of|a half|half a) (?:{_UNIT})"
-    rf"|{_WEEK}\d\d?{_TO}\d\d?\b(?![-/.]\d)|{_NTH}{_TO}(?:the )?{_NTH} (?:of )?{_MONTH}|{_MONTH} {_NTH}{_TO}{_NTH}\b(?![-/])"
+    rf"{_COUNT}{_TO}{_COUNT} (?:{_UNIT})|\d+[.,]\d+ (?:{_UNIT})"
+    rf"|(?:few|several|some|couple of|a half|half a) (?:{_UNIT})"
+    rf"|{_WEEK}\d\d?{_TO}\d\d?\b(?![-/.]\d)|{_NTH}{_TO}(?:the )?{_NTH} (?:of )?{_MONTH}"
+    rf"|{_MONTH} {_NTH}{_TO}{_NTH}\b(?![-/])"
     rf"|(?:early|mid|late|beginning of|middle of|anfang|mitte)[ -](?:{_MONTH}|next (?:month|year))|next (?:month|year)"
 )
 _AS_SHIFT = re.compile(
@@ -181,19 +183,21 @@ _FORMS: tuple[tuple[str, _Reader], ...] = (
     (rf"{_BEFORE}(?P<day>{_NTH})(?: of | de |[-/ ]?)(?P<month>{_MONTH})(?:{_YEAR})?", _Finder.named),
     (rf"{_BEFORE}(?P<month>{_MONTH})[- ]?(?:the )?(?P<day>\d\d?(?:st|nd|rd|th)?)\b(?:{_YEAR})?", _Finder.named),
     (
-        rf"(?:{_WEEK}|w(?=\d\d\b))(?P<number>\d\d?)\b(?:(?:,? | of |/)(?P<year>20\d\d|(?<=/)\d\d)\b)?(?![/.]\d)",
+        rf"(?:{_WEEK}|w(?=\d\d\b))(?P<number>\d\d?)\b"
+        r"(?:(?:,? | of |/)(?P<year>20\d\d|(?<=/)\d\d)\b)?(?![/.]\d)",
         _Finder.week,
     ),
     (
         rf"{_BEFORE}(?<![/.,-])(?P<a>\d\d?)(?P<mark>[-/.])(?P<b>\d\d?)"
-        r"(?:(?P=mark)(?P<year>20\d\d|\d\d)\b|(?P<point>(?<=\.\d\d)\.|(?<=\.\d)\.)|\b)(?![/.,-]?\d|[\"\u201d]| ?in(?:ch)?\b)",
+        r"(?:(?P=mark)(?P<year>20\d\d|\d\d)\b|(?P<point>(?<=\.\d\d)\.|(?<=\.\d)\.)|\b)"
+        r"(?![/.,-]?\d|[\"\u201d]| ?in(?:ch)?\b)",
         _Finder.numeric,
     ),
     (rf"(?:end of|ende) (?:(?P<month>{_MONTH})(?:{_YEAR})?|(?:the|this) month)", _Finder.end_of_month),
     (rf"(?P<count>{_COUNT})[- ]?(?:more |further |additional |extra |weitere )?(?P<unit>{_UNIT})\b", _Finder.length),
     (
-        rf"(?:{_FULL_WEEKDAY},? (?:of )?)?(?:next|this) week\b(?:,? (?:on )?{_FULL_WEEKDAY})?|(?:next )?{_FULL_WEEKDAY}\b"
-        r"|(?:day after )?tomorrow",
+        rf"(?:{_FULL_WEEKDAY},? (?:of )?)?(?:next|this) week\b(?:,? (?:on )?{_FULL_WEEKDAY})?"
+        rf"|(?:next )?{_FULL_WEEKDAY}\b|(?:day after )?tomorrow",
         _Finder.relative,
     ),
     (rf"(?:in|until|till|to) {_MONTH}|the \d\d?(?:st|nd|rd|th)\b(?! (?:quarter|time|floor))", _Finder.vague),

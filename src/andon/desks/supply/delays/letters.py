@@ -51,7 +51,7 @@ def unwrapped(letter: Letter, today: date) -> Letter:
 
 def address_in(text: str) -> str:
     """The last, since a display name may be made to look like one."""
-    return str(([""] + _ADDRESS.findall(text[:1000]))[-1]).lower()
+    return "".join(_ADDRESS.findall(text[:1000])[-1:]).lower()
 
 
 def _headed(text: str) -> tuple[dict[str, str], str]:

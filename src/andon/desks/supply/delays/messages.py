@@ -38,6 +38,9 @@ TWO_READINGS = Phrase("supply.delay.two_readings", "\u201c{text}\u201d may be {d
 SEVERAL_DATES = Phrase("supply.delay.several_dates", "It gives several dates for {po}: {texts}.")
 PAST = Phrase("supply.delay.past", "\u201c{text}\u201d is in the past or years away, so {po} is left as it is.")
 WHICH_LINE = Phrase("supply.delay.which_line", "It may mean only a part of {po}, and does not say which line that is.")
+ALREADY_SHOWN = Phrase(
+    "supply.delay.already_shown", "The dates of {po} already show a delay of {text}. It may mean that one, or another."
+)
 UNCHANGED = Phrase("supply.delay.unchanged", "It leaves the date of {po} as it is.")
 MODEL_FAILED = Phrase("supply.delay.model_failed", "The model was of no help. {error}")
 NO_MODEL = Phrase("supply.delay.no_model", "No model is set up, so the notice was read by rule alone.")

@@ -6,8 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from itertools import pairwise
+from textwrap import wrap
 from typing import NamedTuple
 
+from andon.base.tables.times import MONTHS
 from andon.desks.supply.delays import dates
 from andon.desks.supply.delays.dates import Mention
 
@@ -45,10 +47,13 @@ class Passage:
         return any(words.search(clause.plain) for clause in self.clauses)
 
 
+BLANK = "\N{SECTION SIGN}"
 DELAYED = re.compile(
     r"delay|postpon|resched|\bslip|\bpush(?:ed|ing)?\b|\bmov(?:ed?|es|ing)\b|\blater?\b|\bbehind\b|back.?order|held up"
-    r"|(?:new|revised|updated|changed?(?: of| in)?) (?:\w+ ){0,2}(?:date|eta|etd|delivery)|(?:cannot|can't|unable to|not be able to|won't) "
-    r"(?:\w+ ){0,2}(?:meet|deliver|ship|keep|make)|instead of|\bnow\b|verzög|verschi|verspät|neuer? \w*termin|retard|report[ée]"
+    r"|(?:new|revised|updated|changed?(?: of| in)?) (?:\w+ ){0,2}(?:date|eta|etd|delivery)"
+    r"|(?:cannot|no longer|can't|unable to|not be able to|won't) "
+    r"(?:\w+ ){0,2}(?:meet|deliver|ship|keep|make)|instead of|\bnow\b"
+    r"|verzög|verschi|verspät|neuer? \w*termin|retard|report[ée]"
     r"|retras|vertra|ritard|trễ|chậm|hoãn|\bdời\b|\blùi\b"
 )
 UNCHANGED = re.compile(
@@ -65,6 +70,7 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[Nn][or]\.)(?<!\bP\.O\.)(?<!\bca\.)
 _DAY_THEN_MONTH = re.compile(r"\b\d\d?\.$")
 _SEPARATOR = re.compile(r"[,;]| (?:and|but|while|whereas|und) ")
 _BULLET = re.compile(r"[-*\u2022|]|\d+[.)] |[^:]{1,30}:")
+_LONGEST = 2000  # of a sentence, past which it is cut
 _WRAPPED = 45  # a shorter line was ended on purpose
 _LEAST_BARE_DIGITS, _LEAST_NAME = 5, 4
 
@@ -102,13 +108,14 @@ class Index:
             matches = matches if introduced or len(id) > 2 else None
         if matches and len(matches) == 1:
             yield _Name(*found.span(), po=next(iter(matches)))
-        elif re.search(r"\d{3}", id) and (introduced or id.startswith("po")) or re.fullmatch(r"po\d+", word + id):
+        elif (re.search(r"\d{3}", id) and (introduced or id.startswith("po"))) or re.fullmatch(r"po\d+", word + id):
             yield _Name(*found.span(), po=found[0].upper(), known=False)
 
 
 def split(subject: str, text: str, index: Index, written: date, order: str | None) -> tuple[list[Passage], list[str]]:
     """Also gives what looks like a purchase order and is no open one. The first passage comes before any is named."""
-    sentences = [" ".join(subject.split()), *_sentences(text, index)]
+    sentences = [" ".join(subject.split())[:_LONGEST]]
+    sentences += [piece for each in _sentences(text, index) for piece in wrap(each, _LONGEST, break_on_hyphens=False)]
     named = [index.orders_in(_lower(each)) for each in sentences]
     orders = list(dict.fromkeys(name.po for names in named for name in names))
     items = {
@@ -162,21 +169,21 @@ def _clauses(
         between = (each.start() for each in _SEPARATOR.finditer(plain, one.end, other.start))
         outside = [at for at in between if not any(each.start <= at < each.end for each in mentions)]
         cut = outside[-1] if outside else other.start if one.po and other.po else None
-        if cut and says(cuts[-1], cut) and (says(cut, len(plain)) or _negated(plain, cut)):
+        if cut and says(cuts[-1], cut) and (says(cut, len(plain)) or _goes_on(plain, cut)):
             cuts.append(cut)
     for start, end in pairwise([*cuts, len(plain)]):
         own = [m._replace(start=m.start - start, end=m.end - start) for m in mentions if start <= m.start < end]
         yield Clause(sentence, sentence[start:end], plain[start:end], own), [n for n in names if start <= n.start < end]
 
 
-def _negated(plain: str, start: int) -> bool:
+def _goes_on(plain: str, start: int) -> bool:
     """The rest says something else of its order, such as that it has shipped, where a list would only name it."""
-    return re.search(r"\b(?:not|no|is|has|was|will|remains|stays)\b", plain[start:]) is not None
+    return re.search(r"\b(?:not|no|is|has|was|will|remains|stays|by|to|until)\b", plain[start:]) is not None
 
 
 def _sentences(text: str, index: Index) -> Iterator[str]:
     """Lines that a mail program wrapped are joined again. Those of a list or table are not."""
-    paragraphs, open_ended = [], False
+    paragraphs, open_ended = list[str](), False
     for raw in text.split("\n"):
         line = " ".join(raw.split())
         tabular = re.search(r"\t|\||\S {3}", raw) is not None
@@ -189,7 +196,7 @@ def _sentences(text: str, index: Index) -> Iterator[str]:
     for paragraph in paragraphs:
         held = ""
         for part in _SENTENCE_END.split(paragraph):
-            month = part.split(" ", 1)[0].rstrip(".,").lower() in dates.MONTHS
+            month = part.split(" ", 1)[0].rstrip(".,").lower() in MONTHS
             if held and not (month and _DAY_THEN_MONTH.search(held[-4:])):
                 yield held
                 held = ""
@@ -210,7 +217,7 @@ def _blanked(plain: str, names: Sequence[_Name]) -> str:
     """So that a number in a name is not taken for a date."""
     letters = list(plain)
     for name in names:
-        letters[name.start : name.end] = "\N{SECTION SIGN}" * (name.end - name.start)
+        letters[name.start : name.end] = BLANK * (name.end - name.start)
     return "".join(letters)
 
 

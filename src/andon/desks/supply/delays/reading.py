@@ -10,19 +10,22 @@ from andon.base.messages import Message
 from andon.desks.supply.delays import messages, passages
 from andon.desks.supply.delays.dates import Mention
 from andon.desks.supply.delays.letters import Letter
-from andon.desks.supply.delays.passages import DELAYED, UNCHANGED, Clause, Index, OpenLine, Passage
+from andon.desks.supply.delays.passages import BLANK, DELAYED, UNCHANGED, Clause, Index, OpenLine, Passage
 
 _FURTHEST = timedelta(days=2 * 365)
-_LONGEST_QUOTE = 400
+_LONGEST_QUOTE, _MOST_DATES = 400, 20
 _DELIVERY = re.compile(r"deliver|arriv|\bship|d[ie]spatch|\bet[ad]\b|expect|ready|\bdue\b|liefer|livr|entrega|giao")
 # A date that comes after these words is about something else.
 _OTHER_MATTER = re.compile(
-    r"invoice|payment|\bpay\b|\bcall\b|meeting|\b(?:update|inform|contact) you|let (?:you|us) know|get back|\breply|respond"
-    r"|\bclosed\b|holiday|office|\bdated\b|placed|ordered|\bsince\b|\b(?:e-?mail|letter|message) (?:of|from)|confirm by"
+    r"invoice|payment|\bpay\b|\bcall\b|meeting|\b(?:update|inform|contact) you|let (?:you|us) know"
+    r"|get back|\breply|respond"
+    r"|\bclosed\b|holiday|office|\bdated\b|placed|ordered|\bsince $|\bshut|\b(?:e-?mail|letter|message) (?:of|from)|confirm by"
     r"|opening hours|\btel\b|\bphone\b|\bfax\b"
 )
+_REASON = re.compile(rf"\b(?:because|due to|owing to|as our)\b[^,;{BLANK}]*$")
 _FORMER = re.compile(
-    r"(?:instead of|rather than|original|previous|initial|former|\bold\b|\bwas\b(?! (?:moved|delayed|postponed|pushed))"
+    r"(?:(?:\bnot|n't|longer) (?:\w+ ){0,4}(?:arriv|deliver|ship|dispatch)(?!.*\bbefore\b)"
+    r"|instead of|rather than|original|previous|initial|former|\bold\b|\bwas\b(?! (?:moved|delayed|postponed|pushed))"
     r"|\bwere\b(?! (?:moved|delayed|postponed|pushed))|\bfrom\b|\bmeet\b|\bstatt\b|\bvom\b|ursprünglich|thay vì)"
     r"(?:(?!\b(?:to|now|until|new|but|will|auf)\b)[^,;]){0,40}$"
 )
@@ -36,6 +39,7 @@ _PART = re.compile(
 )
 _REST = re.compile(r"\b(?:the rest|remain(?:ing|der)|balance|all other|the other)\b")
 _NUMBERED_LINE = re.compile(r"\b(?:line|pos(?:ition)?\.?|item) ?(?:no\.? ?|#)?\d")
+_AS_NEW = re.compile(r"\b(?:to|until|now|new|revised|auf)\b[^,;]{0,40}$")
 _AGAIN = re.compile(r"further|another|additional|again|more|weitere|thêm")
 
 
@@ -112,8 +116,7 @@ class _Order:
                 return self._record(self._change(lines, scopes[0], scope, said))
             if scope.says(UNCHANGED) and not any(DELAYED.search(UNCHANGED.sub("", c.plain)) for c in scope.clauses):
                 return self._record(None)
-        confirms = any(_is_current(each, lines) for each in _said(scopes[0]) if not _FORMER.search(each.lead_in))
-        if confirms and not scopes[0].says(re.compile(r"\b(?:not|cannot|can't|unable|won't|miss|is delayed|due)\b")):
+        if _confirms(scopes[0], lines):
             return self._record(None)
         quotes = [c.sentence for scope in scopes for c in scope.clauses if DELAYED.search(c.plain)]
         return self._record(
@@ -130,24 +133,22 @@ class _Order:
 
     def _dated(self, passage: Passage, lines: Sequence[OpenLine]) -> Iterator[_Said]:
         """The mentions that may be a new date."""
-        for each in _said(passage):
+        said = list(_said(passage))
+        # The one date of an order whose lines differ may be the last line's, and new for the others.
+        known = lines if len(said) > 1 else [min(lines, key=lambda line: line.expected)]
+        days = {day for line in known for day in (line.expected, line.promised)}
+        for each in said:
             plain = each.clause.plain
-            relevant = DELAYED.search(plain) or _DELIVERY.search(plain) or "\N{SECTION SIGN}" in plain
-            other = list(_OTHER_MATTER.finditer(plain, 0, each.mention.start))
-            since = plain[other[-1].end() : each.mention.start] if other else ""
-            elsewhere = other and not (DELAYED.search(since) or _DELIVERY.search(since))
-            former = not each.mention.shift and (
-                _FORMER.search(each.lead_in)
-                or _is_current(each, lines[:1] if len({n.expected for n in lines}) > 1 else lines)
-            )
-            if (relevant or len(plain) < 2 * len(each.text)) and not elsewhere and not former:
+            relevant = DELAYED.search(plain) or _DELIVERY.search(plain) or BLANK in plain
+            former = not each.mention.shift and (_FORMER.search(each.lead_in) or _is_among(each, days))
+            if (relevant or len(plain) < 2 * len(each.text)) and not _is_aside(each) and not former:
                 yield each
 
     def _change(
         self, lines: Sequence[OpenLine], own: Passage, scope: Passage, said: list[_Said]
     ) -> Change | Doubt | None:
         po = self._po
-        said = [self._narrowed(each) for each in said]
+        said = [self._narrowed(each) for each in said[:_MOST_DATES]]
         for likelier in (lambda each: each.mention.days, _arrives):
             # An outright day says more than a length of delay, and an arrival more than a departure.
             if (some := list(filter(likelier, said))) and all(e.mention.shift or _leaves(e) or e in some for e in said):
@@ -168,10 +169,9 @@ class _Order:
         # A line that is due later than the new date is not brought forward by news of a delay to its order.
         moved = [(line, day) for line, day in moved if day > line.expected or (day < line.expected and len(moved) == 1)]
         if not moved:
-            return None
-        quotes = dict.fromkeys(
-            [*(c.sentence for c in own.clauses if "\N{SECTION SIGN}" in c.plain)][-1:] + [first.clause.sentence]
-        )
+            return Doubt(po, messages.ALREADY_SHOWN(po=po, text=first.text), quote) if first.mention.shift else None
+        naming = [each.sentence for each in own.clauses if BLANK in each.plain]
+        quotes = dict.fromkeys([*naming[-1:], first.clause.sentence])
         relative = bool(first.mention.shift) or bool(first.mention.remark and "day" in first.mention.remark.values)
         return Change(po, moved, list(map(_cut, quotes)), list(_remarks(first, own, moved)), relative)
 
@@ -189,11 +189,27 @@ def _said(passage: Passage) -> Iterator[_Said]:
             start = mention.end
 
 
-def _is_current(said: _Said, lines: Sequence[OpenLine]) -> bool:
-    """It is the day that the tables have, or their week."""
-    slack = 6 if said.mention.remark and said.mention.remark.id == messages.END_OF_WEEK.id else 0
-    known = {day for line in lines for day in (line.expected, line.promised)}
-    return any(-min(slack, 2) <= (day - each).days <= min(slack, 4) for day in said.mention.days for each in known)
+def _is_aside(said: _Said) -> bool:
+    """It dates the reason for the delay, or some other matter."""
+    before = said.clause.plain[max(said.mention.start - 200, 0) : said.mention.start]
+    if (reason := _REASON.search(before)) and not DELAYED.search(reason[0]):
+        return True
+    since = _OTHER_MATTER.split(before)
+    return len(since) > 1 and not (DELAYED.search(since[-1]) or _DELIVERY.search(since[-1]))
+
+
+def _is_among(said: _Said, days: set[date]) -> bool:
+    """A week is, if one of them is in it."""
+    if said.mention.remark and said.mention.remark.id == messages.END_OF_WEEK.id:
+        days = {day + timedelta(4 - day.weekday()) for day in days}
+    return not days.isdisjoint(said.mention.days)
+
+
+def _confirms(passage: Passage, lines: Sequence[OpenLine]) -> bool:
+    """It gives the date that the tables have, and not as one that will be missed."""
+    days, calm = {line.expected for line in lines}, not passage.says(DELAYED)
+    current = (each for each in _said(passage) if _is_among(each, days) and not _FORMER.search(each.lead_in))
+    return any(calm or _AS_NEW.search(each.lead_in) for each in current)
 
 
 def _leaves(said: _Said) -> bool:

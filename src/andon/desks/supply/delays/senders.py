@@ -1,4 +1,4 @@
-"""Whether a notice comes from the supplier. Anyone can forge a sender, so a match proves little and a mismatch warns."""
+"""Whether a notice comes from the supplier. Anyone can forge a sender, so a match proves little."""
 
 import re
 

@@ -26,6 +26,7 @@ class Outage(TypedDict):
     since: float
     until: float
     stated: bool  # a person said until when
+    repaired: bool  # a person said that it is back already, though its source has not
 
 
 class Move(TypedDict):
@@ -94,7 +95,7 @@ def with_setbacks(plant: Plant, setbacks: Sequence[Setback]) -> Plant:
 
 def notes(site: Site, setbacks: Sequence[Setback]) -> Iterator[Message]:
     in_force = [each for each in setbacks if each.in_force]
-    for out in (each.outage for each in in_force if each.outage):
+    for out in (each.outage for each in in_force if each.outage and not each.outage["repaired"]):
         yield messages.MACHINE_OUT(centre=out["centre"], machine=out["machine"], until=site.moment(out["until"]))
     if moved := list(dict.fromkeys(move["po"] for each in in_force for move in each.moves)):
         yield messages.CONFIRMED_DATES(count=len(moved), po=moved[-1])
