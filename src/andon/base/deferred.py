@@ -1,5 +1,6 @@
 """Functions that are named now and imported when they are first needed."""
 
+from collections.abc import Callable
 from importlib import import_module
 from typing import Any, NamedTuple
 
@@ -18,7 +19,7 @@ class Deferred:
     def __init__(self, module: str) -> None:
         self._module = module
 
-    def __getattr__(self, name: str) -> DeferredFunction:
+    def __getattr__(self, name: str) -> Callable[..., Any]:
         if name.startswith("_"):
             raise AttributeError(name)
         return DeferredFunction(self._module, name)

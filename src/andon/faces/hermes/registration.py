@@ -10,6 +10,7 @@ from andon.base.operations import Caller, Face
 from andon.faces import tools
 from andon.faces.hermes import slash
 from andon.faces.hermes.homes import PLUGIN, plugin_workspace
+from andon.faces.hermes.scouting import Lookout
 
 
 def register(ctx: Any) -> None:
@@ -29,6 +30,10 @@ def register(ctx: Any) -> None:
     if hasattr(ctx, "register_command"):
         ctx.register_command("ops", slash.handle, description=slash.SUMMARY, args_hint=slash.ARGUMENTS)
         ctx.register_hook("pre_gateway_dispatch", slash.note_sender)
+    if hasattr(ctx, "register_hook"):
+        lookout = Lookout()
+        ctx.register_hook("on_session_start", lookout.on_session_start)
+        ctx.register_hook("post_llm_call", lookout.post_llm_call)
     if hasattr(ctx, "register_cli_command"):
         ctx.register_cli_command("ops", app.GROUPS["supply"], _pass_on("supply"), _run_command)
         ctx.register_cli_command(PLUGIN, "Run any Andon command on this Hermes's workspace.", _pass_on(), _run_command)
