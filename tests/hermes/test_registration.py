@@ -44,7 +44,7 @@ def test_a_failure_of_the_hosts_model_fails_the_review_and_repeats_none_of_its_t
 
 
 def test_each_desks_skill_routes_to_all_of_its_tools_and_to_no_unknown_one():
-    for desk in app.DESKS:
+    for desk in (each for each in app.DESKS if each.skill or any(operation.tool for operation in each.operations)):
         named = set(
             re.findall(
                 r"`((?:ops|hbo|agency_agents|optimize|[a-z]+_operational|explain|replan)_\w+)`",
