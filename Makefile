@@ -5,7 +5,7 @@ PYTHON ?= $(shell for each in python3 python3.14 python3.13 python3.12 python3.1
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.lock
 
-.PHONY: help demo test lint format docs catalogs lock hermes tryton temporal check-wheel check-pins
+.PHONY: help demo test test-postgres lint format docs catalogs lock hermes tryton temporal check-wheel check-pins
 
 help: ## List these targets
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/make \1: \2/p' Makefile
@@ -16,6 +16,9 @@ demo: .venv/.andon ## Open the control room on a sample company; with no termina
 # Under CI=true the tests insist on PostgreSQL, Chromium and Hermes, which only .ci/run provides.
 test: .venv/.tools ## Run the tests, on PostgreSQL too if ANDON_TEST_POSTGRES_URL is set
 	$(if $(ANDON_TEST_POSTGRES_URL),,CI=) $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4
+
+test-postgres: .venv/.tools ## Run on PostgreSQL the tests that `make test` runs on SQLite alone
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --on-postgres
 
 lint: .venv/.tools ## Check style, types and layers
 	$(BIN)/ruff check .

@@ -21,6 +21,18 @@ os.environ.update(NO_HUB)
 USERS_HOME = {name: os.environ[name] for name in ("HOME", "XDG_CACHE_HOME") if name in os.environ}
 
 
+def pytest_addoption(parser):
+    parser.addoption("--on-postgres", action="store_true", help="Run on PostgreSQL the tests that choose no engine.")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--on-postgres"):
+        chooses = {"workspace", "postgres_url"}
+        items[:] = [
+            each for each in items if not (chooses & set(each.fixturenames) or each.get_closest_marker("sqlite"))
+        ]
+
+
 class Clock:
     def __init__(self):
         self.now = datetime(2026, 11, 16, 8, tzinfo=UTC)
@@ -38,7 +50,7 @@ def clock():
 
 
 @pytest.fixture(autouse=True)
-def data_dir(tmp_path_factory, monkeypatch):
+def data_dir(request, tmp_path_factory, monkeypatch):
     """No test sees the user's own workspace or settings."""
     for name in [name for name in os.environ if name.startswith("ANDON_") and not name.startswith("ANDON_TEST_")]:
         monkeypatch.delenv(name)
@@ -47,6 +59,8 @@ def data_dir(tmp_path_factory, monkeypatch):
         monkeypatch.delenv(mark, raising=False)
     folder = tmp_path_factory.mktemp("workspace") / "data"
     monkeypatch.setenv("ANDON_DATA_DIR", str(folder))
+    if request.config.getoption("--on-postgres"):
+        monkeypatch.setenv("ANDON_DATABASE_URL", request.getfixturevalue("postgres_url"))
     return folder
 
 
