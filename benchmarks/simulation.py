@@ -4,6 +4,7 @@ Each seed is one history of 500 actions in a new SQLite workspace. A broken prom
 """
 
 import argparse
+import sys
 import time
 from collections import Counter
 from pathlib import Path
@@ -26,6 +27,7 @@ def main() -> None:
             run.run(ACTIONS_OF_A_SEED)
         counts.update(run.counts, actions=len(run.far_side.effects), proposals=len(run.model.letters), seeds=1)
         seed += 1
+        print(f"{counts['actions']:,} actions", end="\r", file=sys.stderr)
     for name, count in sorted(counts.items()):
         print(f"{count:>9,}  {name}")
     print(f"No promise was broken, in {time.process_time():.0f} CPU s.")

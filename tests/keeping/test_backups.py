@@ -144,6 +144,8 @@ def test_a_new_workspace_checks_a_password_against_the_backups_people(shop, ando
     [
         ("DELETE FROM actions", "copy_differs"),
         ("UPDATE audit_entries SET actor = 'ann' WHERE seq = 1", "audit_broken"),
+        ("UPDATE proposal_bodies SET body = replace(body, 'ann@', 'eve@')", "audit_broken"),
+        ("UPDATE proposals SET note = '{'", "bad_backup"),
         ("UPDATE alembic_version SET version_num = '9999'", "newer_format"),
     ],
 )
@@ -194,3 +196,13 @@ def test_restored_settings_never_lead_back_to_the_old_store(andon, file, tmp_pat
     andon(f"--data-dir {tmp_path / 'new'} restore {file}")
     assert (tmp_path / "new" / "andon.toml").read_text() == "lease_seconds = 5\n"
     assert list(tmp_path.rglob("*.txt")) == []
+
+
+def test_what_was_pending_is_looked_up_before_it_is_sent_from_a_new_folder(shop, andon, file, tmp_path, monkeypatch):
+    sent, unsent = shop.propose("a"), shop.propose("b")
+    andon(f"backup {file}")
+    execution.execute(shop.context, [decisions.approve(shop.context, [sent])[0].id])
+    monkeypatch.delenv("ANDON_DATABASE_URL", raising=False)
+    for line in (f"restore {file}", f"approve {sent} {unsent}", f"execute {sent} {unsent}"):
+        andon(f"--data-dir {tmp_path / 'new'} {line}")
+    assert shop.post.sent_keys() == [f"{sent}-1", f"{unsent}-1"]

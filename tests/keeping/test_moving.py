@@ -1,9 +1,15 @@
 """From SQLite to PostgreSQL."""
 
+import os
+import signal
+
 import pytest
 from sqlalchemy import text
 
+from andon.base.operations import Caller
+from andon.ledger.keeping.moving import move
 from andon.store import copying
+from tests.ledger.test_processes import at_once
 from tests.ledger.workshop import Workshop
 
 
@@ -53,3 +59,15 @@ def test_a_copy_that_loses_a_row_leaves_the_file_in_use(shop, andon, postgres_ur
         assert andon(f"move {postgres_url} --json", code=1)["error"]["code"] == "copy_differs"
     andon(f"execute {id}")
     assert andon(f"move {postgres_url} --json")["intact"]
+
+
+def _killed_while_copying(shop, url):
+    move(shop.context.for_caller(Caller(progress=lambda *_: os.kill(os.getpid(), signal.SIGKILL))), url)
+
+
+def test_a_move_that_is_killed_sends_nothing_and_is_finished_by_running_it_again(shop, andon, workspace, postgres_url):
+    id = shop.approved()
+    assert at_once(_killed_while_copying, workspace, [postgres_url]) == [-signal.SIGKILL]
+    assert andon(f"execute {id} --json", code=1)["error"]["code"] == "moved"
+    assert andon(f"move {postgres_url} --json")["rows"]["actions"] == 1
+    assert "already been moved" in andon(f"move {postgres_url} --json", code=1)["error"]["message"]

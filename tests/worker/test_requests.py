@@ -1,6 +1,7 @@
 """Executions that are left to a worker, and what listens beside the jobs."""
 
 import threading
+from contextlib import suppress
 from dataclasses import replace
 
 import pytest
@@ -41,6 +42,16 @@ def test_a_worker_that_dies_leaves_the_rest_to_the_next(shop):
     worker.run_jobs(shop.context, only_due=False)
     assert sorted(shop.post.sent_keys()) == sorted(f"{id}-1" for id in ids)
     assert {shop.get(id).status for id in ids} == {"executed"}
+
+
+def test_a_fault_in_one_request_does_not_hold_up_the_rest(shop):
+    faulty, sound = map(shop.approved, "ab")
+    shop.kind.why_stale = lambda tx, proposal: 1 / 0 if proposal.id == faulty else None
+    requests.leave(shop.context, [faulty, sound])
+    with suppress(ZeroDivisionError):
+        requests.carry_out(shop.context)
+    requests.carry_out(shop.context)
+    assert (shop.get(sound).status, "ZeroDivisionError" in str(shop.get(faulty).note)) == ("executed", True)
 
 
 def test_a_refusal_is_left_on_the_proposal(shop):

@@ -14,6 +14,7 @@ from andon.base.errors import AndonError, Fault, InputError
 SETTINGS_FILE = "andon.toml"
 _DEFAULT_LEASE_SECONDS = 60
 MAX_LEASE_SECONDS = 86_400
+_LARGEST_TOML_BYTES = 1_000_000
 
 Section = TypeVar("Section")
 
@@ -75,11 +76,21 @@ def load_settings(data_dir: Path) -> Settings:
 
 def _read(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(path.read_text("utf-8-sig"))
+        return read_toml(path)
     except (FileNotFoundError, NotADirectoryError):
         return {}
     except (OSError, ValueError) as error:
         raise AndonError(f"{path} cannot be read: {error}.", code="bad_settings") from None
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    """Raises ValueError with what is wrong."""
+    if path.stat().st_size > _LARGEST_TOML_BYTES:
+        raise ValueError("it is larger than 1 MB")
+    try:
+        return tomllib.loads(path.read_text("utf-8-sig"))
+    except RecursionError:
+        raise ValueError("it is nested too deeply") from None
 
 
 def _lease(given: object) -> float:

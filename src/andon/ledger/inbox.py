@@ -84,7 +84,7 @@ def trail(tx: Transaction, *, verify: bool, expect: str | None, limit: int | Non
     total, head = audit.head(tx.db) or (0, "")
     try:
         problem = audit.first_break(tx.db, expect) if verify else None
-        if verify and not problem and (altered := proposal_rows.first_altered(tx)):
+        if verify and not problem and (altered := proposal_rows.first_altered(tx.db)):
             problem = f"The proposal {altered} is not as it was made."
         items = [] if problem else audit.entries(tx.db, limit=limit, before=before)
     except (ValueError, TypeError, OverflowError):

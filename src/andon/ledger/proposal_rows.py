@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, bindparam, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, insert, select, update
 
 from andon.base.errors import NotFoundError
 from andon.base.messages import Message
@@ -82,7 +82,7 @@ def blank(tx: Transaction, proposal: Proposal) -> None:
     change(tx, proposal.id, title=ERASED().to_record(), note=None, subject=None, fingerprint=None)
 
 
-def first_altered(tx: Transaction) -> str | None:
+def first_altered(db: Connection) -> str | None:
     """The id of a proposal that no longer reads as the audit trail says that it was made."""
     query = (
         select(audit_entries.c.about, audit_details.c.details, proposal_bodies.c.body, *proposals.c[_SEALED])
@@ -91,7 +91,7 @@ def first_altered(tx: Transaction) -> str | None:
         .outerjoin(proposal_bodies, proposal_bodies.c.proposal_id == audit_entries.c.about)
         .where(audit_entries.c.event == _CREATED)
     )
-    with tx.db.execute(query.execution_options(yield_per=200)) as rows:
+    with db.execute(query.execution_options(yield_per=200)) as rows:
         altered = (row.about for row in rows if json.loads(row.details)["content"] != _seal(row._asdict(), row.body))
         return next(altered, None)
 

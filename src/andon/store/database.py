@@ -49,8 +49,10 @@ class Store:
             if upgrade and not current:
                 with store.begin(writing=True) as db:
                     migrations.upgrade(db)
-        except BaseException:
+        except BaseException as error:
             store.close()
+            if isinstance(error, UnicodeDecodeError):  # SQLite's own message quotes the damaged bytes
+                raise StoreError(f"The store {url.database} is damaged. Restore a backup.") from None
             raise
         return store
 

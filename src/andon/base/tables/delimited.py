@@ -2,6 +2,7 @@
 
 import csv
 import io
+import os
 import re
 from codecs import BOM_UTF8
 from collections import Counter
@@ -64,6 +65,7 @@ def _next_slice(file: BinaryIO) -> bytes:
     parts = [file.read(SLICE_BYTES)]
     if b"\0" in parts[0][:100]:
         # UTF-16, in which a byte that looks like a line's end may be half of a letter.
+        _check_size(os.fstat(file.fileno()).st_size, limits.TEXT_FILE_BYTES, Path(file.name).name)
         return parts[0] + file.read()
     parts.append(file.readline())
     quotes = sum(part.count(b'"') for part in parts if b'"' in part)

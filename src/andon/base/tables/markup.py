@@ -10,19 +10,24 @@ from dataclasses import dataclass
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
+from andon.base.tables import limits
+
 PERCENT, WITH_TIME, UNCALCULATED = "%", "h", "#UNCALCULATED!"
 
 _BUILT_IN = {"9": "0%", "10": "0.00%", "22": "m/d/yy h:mm"}
 _LITERALS = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].')
 _ADDRESS = re.compile(rb' r="([A-Z]{1,3})(\d+)"')
 _FILLED_COLUMN = re.compile(rb' r="([A-Z]{1,3})\d+"[^<>]*(?<!/)>')
+_CELL = re.compile(rb"<table:(?:covered-)?table-cell")
+_ROWS_REPEATED = re.compile(rb'[^<>]*number-rows-repeated="(\d+)"')
+_COLUMNS_REPEATED = re.compile(rb'number-columns-repeated="(\d+)"')
 _NO_RESULT = re.compile(rb"<f(?: [^<>]*)?(?:/>|>[^<>]*</f>)(?:<v ?/>|<v></v>)?</c>")
 
 
 @dataclass(frozen=True)
 class SheetMarkup:
     width: int
-    height: int
+    height: int  # 0 where it is far within the limit
     cells: list[tuple[int, int, str]]  # row, column, and UNCALCULATED, PERCENT, WITH_TIME or a run of zeros
 
 
@@ -53,8 +58,10 @@ class Markup:
         ]
         cells = [(*place, mark) for position, mark in found if (place := _place(_tag(xml, position)))]
         width = max((_column(letters) + 1 for letters in set(_FILLED_COLUMN.findall(xml))), default=0)
-        last = _ADDRESS.match(xml, max(xml.rfind(b' r="', 0, max(xml.rfind(b"c>"), 0)), 0))
-        return SheetMarkup(width, int(last[2]) if last else 0, cells)
+        # Only a row whose number has this many digits can put the sheet past its limit.
+        digits = len(str(limits.SHEET_CELLS // max(width, 1)))
+        far_rows = re.findall(rb' r="[A-Z]{1,3}(\d{%d,})"[^<>]*(?<!/)>' % digits, xml)
+        return SheetMarkup(width, max(map(int, far_rows), default=0), cells)
 
     def _xml(self, part: str) -> ElementTree.Element:
         return ElementTree.fromstring(self._archive.read(part))
@@ -71,6 +78,19 @@ class Markup:
                 yield b"%d" % number, WITH_TIME
             elif re.fullmatch("00+", code):
                 yield b"%d" % number, code
+
+
+def open_document_spans(archive: ZipFile) -> Iterator[tuple[int, int]]:
+    """Each sheet's width and height. A few bytes may repeat a cell more often than memory can hold it."""
+    for sheet in archive.read("content.xml").split(b"</table:table>"):
+        width = height = rows = 0
+        for row in sheet.split(b"<table:table-row")[1:]:
+            rows += int(found[1]) if (found := _ROWS_REPEATED.match(row)) else 1
+            if (last := row.rfind(b"office:value-type")) >= 0:
+                filled = row[: row.find(b">", last)]
+                repeats = sum(int(count) - 1 for count in _COLUMNS_REPEATED.findall(filled))
+                width, height = max(width, len(_CELL.findall(filled)) + repeats), rows
+        yield width, height
 
 
 def _tag(xml: bytes, inside: int) -> bytes:

@@ -176,7 +176,7 @@ def _any_spelling(texts: pl.Series) -> Dates:
 
 def _days(year: Floats, month: Floats, day: Floats) -> Floats:
     """Days since the epoch, or NaN where there is no such date."""
-    months = np.nan_to_num((year - 1970) * 12 + month - 1).astype(np.int64).astype("datetime64[M]")
+    months = np.nan_to_num((year - 1970) * 12 + month - 1).clip(-1e6, 1e6).astype(np.int64).astype("datetime64[M]")
     starts = (months, months + np.timedelta64(1, "M"))
     first, following = (start.astype("datetime64[D]").astype(np.int64) for start in starts)
     real = (year > 0) & (month >= 1) & (month <= 12) & (day >= 1) & (day <= following - first)

@@ -15,7 +15,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Cell
 from andon.base.errors import Fault, InputError
 from andon.base.tables import limits
 from andon.base.tables.grid import Sheet, no_cells, tidy
-from andon.base.tables.markup import PERCENT, UNCALCULATED, WITH_TIME, Markup, SheetMarkup
+from andon.base.tables.markup import PERCENT, UNCALCULATED, WITH_TIME, Markup, SheetMarkup, open_document_spans
 from andon.base.tables.specs import EXACT
 
 Place = tuple[int, int]
@@ -41,6 +41,8 @@ def read_workbook(path: Path, on_share: Callable[[float], None]) -> Iterator[She
             if size > limits.WORKBOOK_UNPACKED_BYTES:
                 problem = f"The workbook unpacks to more than {limits.WORKBOOK_UNPACKED_BYTES // 10**6} MB"
                 raise InputError([Fault(problem, path.name, fix="Save its tables as CSV files.")])
+            for span in open_document_spans(archive) if archive and not _is_excel(path) else ():
+                _check_span(*span, path.name)
             markup = Markup(archive) if archive and _is_excel(path) else None
             yield from _sheets(path, markup, on_share)
     except _DAMAGED:

@@ -1,6 +1,5 @@
 """Specialists from Markdown files with front matter, or from an agents.json."""
 
-import json
 import os
 import re
 from collections.abc import Iterator, Mapping
@@ -12,7 +11,7 @@ from ruamel.yaml.error import YAMLError
 from ruamel.yaml.reader import ReaderError
 
 from andon.base.errors import Fault, InputError
-from andon.base.matching.batches import read_text
+from andon.base.text_files import read_json, read_text
 from andon.desks.roster.specialists import Specialist, slug_of
 
 MOST_SPECIALISTS = 50_000
@@ -85,8 +84,10 @@ def _front_matter(text: str) -> dict[str, Any] | None:
     if parts[0].count("[") + parts[0].count("{") > _MOST_BRACKETS:
         raise ValueError(f"Its front matter has more than {_MOST_BRACKETS} brackets")
     pasted = parts[0].replace("\N{NO-BREAK SPACE}", " ")  # as text from a web page has
+    reader = YAML(typ="base", pure=True)
+    reader.composer.warn_double_anchors = False
     try:
-        fields = YAML(typ="base", pure=True).load(_UNQUOTED.sub(r"\1: >-\n ", pasted))
+        fields = reader.load(_UNQUOTED.sub(r"\1: >-\n ", pasted))
     except ReaderError:
         raise ValueError("Its front matter has a control character") from None
     except (YAMLError, RecursionError, TypeError) as error:
@@ -98,10 +99,7 @@ def _front_matter(text: str) -> dict[str, Any] | None:
 
 
 def _from_json(file: Path) -> Reading:
-    try:
-        content = json.loads(read_text(file, _LARGEST_JSON_BYTES))
-    except (ValueError, RecursionError) as error:
-        raise InputError([Fault(f"It cannot be read as JSON: {error}", file.name)]) from None
+    content = read_json(file, _LARGEST_JSON_BYTES)
     rows = content.get("agents") if isinstance(content, dict) else content
     if not isinstance(rows, list):
         fix = "Each has slug, name, description, division and body."

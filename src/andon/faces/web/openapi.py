@@ -31,6 +31,7 @@ _REFUSALS = {
     "409": "It has changed, or is not in a state that allows this.",
     "413": "The body is too large.",
     "422": "The input is bad, or has an unknown key.",
+    "503": "The store cannot be used.",
 }
 
 
@@ -59,6 +60,7 @@ def _operation(endpoint: Endpoint, named: dict[str, Schema]) -> Schema:
     operation, reads = endpoint.operation, endpoint.method == "GET"
     placed = [("path", endpoint.in_path), *([("query", endpoint.others)] if reads else [])]
     refusals = {code: _content(text, {"$ref": "#/components/schemas/Refusal"}) for code, text in _REFUSALS.items()}
+    refusals["400"] = {"description": "It is not sound HTTP, or its line and headers are too long."}
     tokens: list[Schema] = [] if operation.access is Access.DECIDE else [{"token": []}]
     described = {
         "operationId": operation.name.replace(" ", "_"),

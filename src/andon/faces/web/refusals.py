@@ -6,6 +6,7 @@ import traceback
 from collections.abc import Callable
 
 from starlette.exceptions import HTTPException
+from starlette.formparsers import MultiPartException
 from starlette.responses import Response
 
 from andon.base.encoding import refusal, to_json
@@ -74,6 +75,8 @@ def unexpected(error: Exception, report: Callable[[str], None]) -> AndonError:
     """Any failure as a refusal. What a fault says goes to whoever runs the server, never to the caller."""
     if isinstance(error, AndonError):
         return error
+    if isinstance(error, MultiPartException):
+        return AndonError(f"The upload cannot be read. {error.message}", code="bad_input")
     if isinstance(error, HTTPException):
         code = {404: "not_found", 405: "method_not_allowed"}.get(error.status_code, "bad_input")
         return (NotFoundError if error.status_code == 404 else AndonError)(error.detail, code=code)

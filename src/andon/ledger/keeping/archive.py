@@ -7,8 +7,8 @@ import shutil
 import sqlite3
 import zlib
 from collections.abc import Iterator
-from contextlib import closing
-from datetime import datetime
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
@@ -24,6 +24,7 @@ FORMAT = 1
 MANIFEST = "manifest.json"
 FILES = "files"
 _MAX_MANIFEST_BYTES = 1_000_000
+_DAMAGE = (BadZipFile, zlib.error, EOFError, LookupError, ValueError, TypeError, RuntimeError, OverflowError)
 _DATABASE_URL = re.compile(rb"""(?m)^(\xef\xbb\xbf)?[ \t]*["']?database_url["']?[ \t]*=.*\n?""")
 
 
@@ -62,19 +63,26 @@ def pack(folder: Path, tally: Tally, made_at: datetime, file: Path) -> None:
 
 
 def unpack(file: Path, folder: Path) -> tuple[Tally, datetime]:
+    with ZipFile(file) as archive:
+        with archive.open(MANIFEST) as stream:
+            manifest = json.loads(stream.read(_MAX_MANIFEST_BYTES))
+        if manifest["format"] != FORMAT:
+            raise AndonError(f"{file} was made by a later Andon. Upgrade to restore it.", code="newer_format")
+        archive.getinfo(DATABASE_FILE)
+        if (size := sum(each.file_size for each in archive.infolist())) > shutil.disk_usage(folder).free // 2:
+            raise AndonError(f"{file} holds {size:,} bytes, and the disk needs twice that free.", code="too_large")
+        archive.extractall(folder)
+    made_at = datetime.fromisoformat(manifest["made_at"]).astimezone(UTC)
+    return TypeAdapter(Tally).validate_python(manifest), made_at
+
+
+@contextmanager
+def refusing_damage(file: Path) -> Iterator[None]:
+    """Around all that reads a backup, since a spoilt row shows only when it is used."""
     try:
-        with ZipFile(file) as archive:
-            with archive.open(MANIFEST) as stream:
-                manifest = json.loads(stream.read(_MAX_MANIFEST_BYTES))
-            if manifest["format"] != FORMAT:
-                raise AndonError(f"{file} was made by a later Andon. Upgrade to restore it.", code="newer_format")
-            archive.getinfo(DATABASE_FILE)
-            if (size := sum(each.file_size for each in archive.infolist())) > shutil.disk_usage(folder).free // 2:
-                raise AndonError(f"{file} holds {size:,} bytes, and the disk needs twice that free.", code="too_large")
-            archive.extractall(folder)
-        return TypeAdapter(Tally).validate_python(manifest), datetime.fromisoformat(manifest["made_at"])
-    except (BadZipFile, zlib.error, EOFError, KeyError, ValueError, TypeError, RuntimeError):
-        raise AndonError(f"{file} is not a backup that Andon made, or it is damaged.", code="bad_backup") from None
+        yield
+    except _DAMAGE as error:
+        raise AndonError(f"{file} is not a backup that Andon made, or it is damaged.", code="bad_backup") from error
 
 
 def is_backup(file: Path) -> bool:

@@ -22,6 +22,10 @@ def move(context: Context, url: str) -> Moved:
     people.authorise(context, Role.ADMIN)
     with closing(Store.open(context.data_dir, url)) as target, target.begin(writing=True) as db:
         place = target.engine.url.set(drivername="postgresql", query={}).render_as_string(hide_password=True)
+        with context.read() as tx:
+            old = workspace.of(tx.db)
+        if old.moved_to == place and old.id == workspace.of(db).id:
+            raise ConflictError(f"It has already been moved to {place}. Set ANDON_DATABASE_URL to that.", code="moved")
         if not tally.is_empty(db):
             raise ConflictError(f"{place} already holds data. Name an empty database.", code="not_empty")
         _mark(context, place)
@@ -34,8 +38,8 @@ def move(context: Context, url: str) -> Moved:
             tally.require(db, tables, expected, "The new store")
         except BaseException:
             # Nothing has been committed there, so the file can carry on.
-            with context.store.begin(writing=True) as old:
-                workspace.change(old, moved_to=None)
+            with context.store.begin(writing=True) as file:
+                workspace.change(file, moved_to=None)
             raise
     return Moved(**expected, moved_to=place)
 

@@ -32,7 +32,7 @@ def restore(context: Context, file: Path) -> Restored:
     if enrolled or context.caller.name is None:
         people.authorise(context, Role.ADMIN)
     context.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=context.data_dir, prefix=".andon-restore-") as scratch:
+    with TemporaryDirectory(dir=context.data_dir, prefix=".andon-restore-") as scratch, archive.refusing_damage(file):
         folder = Path(scratch)
         expected, made_at = archive.unpack(file, folder)
         tally.require_of_file(folder, expected)

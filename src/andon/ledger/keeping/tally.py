@@ -8,7 +8,7 @@ from sqlalchemy import Connection, Table
 from typing_extensions import TypedDict  # pydantic accepts no other before Python 3.12
 
 from andon.base.errors import AndonError
-from andon.ledger import audit
+from andon.ledger import audit, proposal_rows
 from andon.store import copying
 from andon.store.database import Store
 
@@ -38,7 +38,11 @@ def require(db: Connection, tables: Sequence[Table], expected: Tally, name: str)
 def require_of_file(folder: Path, expected: Tally) -> None:
     """In the format that it has, since an upgrade may add or move rows."""
     with closing(Store.open(folder, upgrade=False)) as store, store.begin(writing=False) as db:
+        if (verdict := db.exec_driver_sql("PRAGMA integrity_check(1)").scalar()) != "ok":
+            raise AndonError(f"The backup's store is damaged. SQLite says: {verdict}", code="bad_backup")
         require(db, copying.tables(db), expected, "The backup")
+        if altered := proposal_rows.first_altered(db):
+            raise AndonError(f"In the backup, {altered} is not as it was proposed.", code="audit_broken")
 
 
 def is_empty(db: Connection) -> bool:

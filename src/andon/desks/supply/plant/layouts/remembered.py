@@ -2,16 +2,15 @@
 
 import json
 import os
-import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from andon.base import settings
 from andon.base.errors import Fault, InputError
 
 FOLDER = "layouts"
 REMEMBERED_FILE = "columns.toml"
-_LARGEST_BYTES = 1_000_000
 
 Remembered = Mapping[str, Mapping[str, str]]  # for each table, the column that each header means
 
@@ -42,10 +41,8 @@ def write_remembered(data_dir: Path, tables: Remembered) -> None:
 
 def read_toml(file: Path) -> dict[str, Any]:
     try:
-        if file.stat().st_size > _LARGEST_BYTES:
-            raise ValueError("it is larger than 1 MB")
-        return tomllib.loads(file.read_text("utf-8-sig"))
-    except (OSError, ValueError, RecursionError) as error:
+        return settings.read_toml(file)
+    except (OSError, ValueError) as error:
         fault = Fault(f"It cannot be read: {error}", str(file), fix="Mend or remove the file.")
         raise InputError([fault], code="bad_layout") from None
 

@@ -1,0 +1,1 @@
+from tests.web.serving import site  # noqa: F401
