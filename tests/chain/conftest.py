@@ -84,7 +84,7 @@ class Works:
 def short_search(monkeypatch):
     """By steps, so that a busy machine finds the same plan."""
     follow = following.follow
-    monkeypatch.setattr(following, "follow", lambda context, sandbox, _: follow(context, sandbox, Budget(None, 10)))
+    monkeypatch.setattr(following, "follow", lambda context, sandbox, _: follow(context, sandbox, Budget(None, 4)))
 
 
 @pytest.fixture

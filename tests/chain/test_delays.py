@@ -3,6 +3,7 @@
 import pytest
 
 from tests.chain.conftest import PLANT
+from tests.tools.agent import Agent
 
 NOTICE = "From: Bo <bo@acme.example>\nSubject: Your order\n\nHello,\n\nPO-1042 is delayed by two weeks. Sorry."
 LATE = {"SO-3": "2026-12-03T02:00", "SO-4": "2026-12-03T04:00"}
@@ -111,6 +112,17 @@ def test_erasing_a_notice_keeps_the_date_that_was_confirmed(works):
 @pytest.mark.parametrize(("text", "options"), [(" ", ()), (NOTICE, ("--sender", "Bo"))])
 def test_bad_input_is_refused(works, text, options):
     assert works.andon.refusal("supply", "notice", text, *options)["code"] == "bad_input"
+
+
+def test_a_notice_is_taken_over_http_and_from_an_agent_as_one_proposal(works, client):
+    posted = client.post("/api/notices", json={"text": NOTICE}).json()["proposals"]
+    told = Agent()("ops_report_delay", text=NOTICE)["proposals"]
+    assert [each["status"] for each in posted] == ["pending"]
+    assert told == posted
+    works.andon("approve", posted[0]["id"])
+    works.work()
+    (story,) = Agent()("hbo_list_actions")["stories"]
+    assert story["steps"][2] == "- supply: 2 orders slip: SO-3, SO-4 (open)"
 
 
 def test_the_mailbox_gives_dates_and_doubts_and_passes_over_other_mail(works, data_dir):

@@ -37,15 +37,16 @@ def test_from_the_stop_to_the_customers_notice_and_from_a_pasted_delay_to_a_seco
         ]
     )
     steps.get_by_role("link", name="Save 8 of 11").click()
+    page.wait_for_url("**/proposals/*")
     page.get_by_role("button", name="Approve and send").first.click()
     settled(page)
 
-    page.locator(".notice .story").get_by_role("link", name="Tell Inchgarrow Breweries").click()
+    notice = page.locator(".notice .story").get_by_role("link", name="Tell Inchgarrow").get_attribute("href")
+    page.goto(notice)
     card = page.locator(".proposal")
     expect(card.locator(".letter")).to_contain_text("your order SO-4278")
     expect(card.locator(".letter")).not_to_contain_text("Welding")
     expect(card.locator(".story [aria-current]")).to_contain_text("Tell Inchgarrow Breweries")
-    notice = page.url
     card.get_by_role("button", name="Approve and send").click()
     settled(page)
     page.goto(notice)
@@ -60,9 +61,9 @@ def test_from_the_stop_to_the_customers_notice_and_from_a_pasted_delay_to_a_seco
     expect(card).to_contain_text("PO-7716 is <b>now</b> delayed by six weeks.")
     card.get_by_role("button", name="Approve").click()
     settled(page)
-    for _ in range(120):
+    for _ in range(60):
         page.goto("/")
         if page.get_by_role("heading", name="A notice moves PO-7716").count():
             break
-        page.wait_for_timeout(1000)
+        page.wait_for_timeout(2000)
     expect(page.locator(".notice .story").first).to_contain_text("slip")

@@ -174,6 +174,12 @@ def test_with_no_contact_a_person_is_asked_until_one_is_known(works):
     assert (works.waiting("tell_customer"), [each["to"] for each in letters(works)]) == ([], ["di@birch.example"])
 
 
+def test_a_firm_with_another_legal_form_is_another_customer(works):
+    works.add_leads("id,company\n2,Birch AG\n3,Birch Trading")
+    works.down(FRIDAY)
+    assert (letters(works), len(works.waiting("tell_customer"))) == ([], 1)
+
+
 def test_a_follow_up_neither_displaces_a_notice_nor_is_held_up_by_it(works):
     works.down(FRIDAY)
     works.add_leads("id,status\n2,Hot")

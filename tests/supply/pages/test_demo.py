@@ -54,6 +54,6 @@ def test_in_a_terminal_the_demo_opens_a_browser_and_serves_until_interrupted(tmp
             demo.send_signal(signal.SIGINT)
     os.close(terminal)
     os.close(screen)
-    assert "Save 8 of 10 late orders" in today
+    assert "Save 8 of 11 late orders" in today
     assert "Start the walkthrough" in today
     assert (opened.read_text().strip(), demo.returncode) == (url, 0)

@@ -35,7 +35,7 @@ def _jobs() -> Sequence[Job]:
     return (
         Job("read_mail", 5 * 60, new_mail),
         Job("watch", 15 * 60, jobs.watch),
-        Job("late_orders", 60, jobs.tell_customers),
+        Job("late_orders", 5 * 60, jobs.tell_customers),
         Job("brief", 24 * 3600, jobs.brief),
     )
 

@@ -12,7 +12,7 @@ from andon.simulators.company import ZONE, chain
 from andon.simulators.company.supply_tables import supply_tables
 
 # Steps, not seconds, so that every machine shows the same options.
-_SEARCH = Budget(seconds=None, steps=10, samples=100)
+_SEARCH = Budget(seconds=None, steps=4, samples=60)
 
 
 def set_up(context: Context) -> None:

@@ -1,7 +1,8 @@
 """Tells a customer of an order that cannot be saved. Another desk says which, with an `order_late` signal."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 from hashlib import sha256
@@ -28,6 +29,7 @@ from andon.store.database import batches
 
 NO_CONTACT = "no_contact"
 _LEGAL_FORM = re.compile(r"( (ltd|limited|inc|llc|corp|co|plc|gmbh|ag|kg|bv|nv|sa|sas|srl|spa|ab|oy|pte|pty|jsc))+$")
+_NAMES = ("company", "reference", "email", "name")
 _LINES_NAMED = 20
 
 
@@ -42,11 +44,16 @@ def draft_notices(context: Context) -> None:
         late = _untold(tx)
         if not (late or signals.open_of_kind(tx, NO_CONTACT) or _unsent(tx)):
             return
-        contacts = {(sandbox, name): _contact(tx, sandbox, name) for sandbox, name in set(map(_customer, late))}
+        customers = set(map(_customer, late))
+        sandboxes = {sandbox for sandbox, _ in customers}
+        contacts = {
+            (sandbox, name): _contact(tx, name, known)
+            for sandbox in sandboxes
+            for name, known in _leads_of(tx, sandbox, [name for own, name in customers if own == sandbox]).items()
+        }
     with context.write() as tx:
         if _untold(tx) != late:
             return  # the next run sees what changed
-        sandboxes = {sandbox for sandbox, _ in contacts}
         drafts = [draft for sandbox in sandboxes for draft in _drafts(tx, sandbox, late, contacts)]
         wanted = {draft.signal_id for draft in drafts}
         signals.resolve(tx, [each.id for each in signals.open_of_kind(tx, NO_CONTACT) if each.id not in wanted])
@@ -117,16 +124,15 @@ def _by_hand(tx: Transaction, sandbox: str, cause: Signal, why: Message) -> Draf
     )
 
 
-def _contact(tx: Transaction, sandbox: str, customer: str) -> _Contact:
+def _contact(tx: Transaction, customer: str, known: Sequence[Lead]) -> _Contact:
     """Of several people at the customer: one whose status says customer, then the one last in touch."""
     if not customer.strip():
         return _Contact(None, messages.NO_CUSTOMER())
-    known = _leads_of(tx, sandbox, customer)
     reachable = [
         lead
         for lead in known
         if is_address(lead.email or "")
-        and not (lead.bounced or lead.opted_out or opt_outs.is_opted_out(tx, lead.email or "", sandbox))
+        and not (lead.bounced or lead.opted_out or opt_outs.is_opted_out(tx, lead.email or "", lead.sandbox))
     ]
     if not reachable:
         return _Contact(None, (messages.CONTACT_UNREACHABLE if known else messages.NO_CONTACT)(customer=customer))
@@ -134,24 +140,30 @@ def _contact(tx: Transaction, sandbox: str, customer: str) -> _Contact:
     return _Contact(best, messages.CONTACT(name=best.label, customer=customer, count=len(reachable)))
 
 
-def _leads_of(tx: Transaction, sandbox: str, customer: str) -> list[Lead]:
-    """By the user's own id, the address, the company or the name. A legal form may be missing, but may not differ."""
-    name = _plain(customer)
-    bare = _LEGAL_FORM.sub("", name)
-    word = max(re.findall(r"\w+", fold(customer)), key=lambda each: (each in bare.split(), len(each)), default=customer)
-    near = rows.where(tx, leads.c.sandbox == sandbox, leads.c.search.contains(word, autoescape=True))
-    for field in ("company", "reference", "email", "name"):
-        if name and (same := [lead for lead in near if _plain(getattr(lead, field) or "") == name]):
-            return same
-    firms = {lead.id: _plain(lead.company or "") for lead in near}
-    alike = [
-        lead for lead in near if bare and bare in (name, firms[lead.id]) and _LEGAL_FORM.sub("", firms[lead.id]) == bare
-    ]
-    return alike if len({firms[lead.id] for lead in alike}) == 1 else []
+def _leads_of(tx: Transaction, sandbox: str, customers: Collection[str]) -> dict[str, list[Lead]]:
+    """By the company, the user's own id, the address or the name. A legal form may be missing, but may not differ."""
+    wanted = {_bare(_plain(customer)) for customer in customers} - {""}
+    found: dict[tuple[str, str], dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for id, *cells in tx.db.execute(select(*leads.c[("id", *_NAMES)]).where(leads.c.sandbox == sandbox)):
+        for field, name in zip(_NAMES, map(_plain, cells), strict=True):
+            if (bare := _bare(name)) in wanted:
+                found[field, bare][name].append(id)
+
+    def ids_of(name: str) -> list[str]:
+        bare = _bare(name)
+        alike = [ids for firm, ids in found["company", bare].items() if bare in (name, firm)]
+        same = (ids for field in _NAMES if (ids := found[field, bare].get(name)))
+        return next(same, alike[0] if len(alike) == 1 else [])
+
+    return {customer: list(rows.by_id(tx, ids_of(_plain(customer))).values()) for customer in customers}
 
 
-def _plain(name: str) -> str:
-    return " ".join(re.findall(r"\w+", fold(name).replace(".", "")))
+def _bare(name: str) -> str:
+    return _LEGAL_FORM.sub("", name)
+
+
+def _plain(name: str | None) -> str:
+    return " ".join(re.findall(r"\w+", fold(name or "").replace(".", "")))
 
 
 def _last_in_touch(lead: Lead) -> float:

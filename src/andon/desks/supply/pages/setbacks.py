@@ -12,7 +12,6 @@ from andon.ledger.context import Context
 from andon.ledger.pages import Card, Field, Go, Link, Show, Visit, Work
 from andon.ledger.records import Proposal
 
-_LINES_SHOWN = 20
 
 
 def setbacks_page(context: Context, visit: Visit, place: Place, read: Notices | None = None) -> Show:
@@ -53,6 +52,6 @@ def card(proposal: Proposal) -> Card:
     moved = [(item, _("From {was} to {arrives}", was=was, arrives=arrives)) for item, was, arrives in lines]
     return Card(
         summary=_("Once you approve, the plan counts on this date until your tables show another."),
-        facts=[*quoted, *moved[:_LINES_SHOWN], *remarks],
+        facts=[*quoted, *remarks, *moved],
         editable=[Field("date", _("Arrives"), (lines[0][2] - timedelta(seconds=1)).date().isoformat())],
     )
