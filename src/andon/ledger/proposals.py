@@ -4,21 +4,21 @@ from collections.abc import Sequence
 from dataclasses import fields, replace
 from typing import Any, NamedTuple
 
-from sqlalchemy import Row, bindparam, select
+from sqlalchemy import Row, select
 
 from andon.ledger import lifecycle, proposal_rows, schema
 from andon.ledger.messages import REPLACED
 from andon.ledger.proposal_rows import about, get
 from andon.ledger.records import Draft, Proposal, Status
 from andon.ledger.transaction import Transaction
-from andon.store.database import batches
+from andon.store.prepared import Lookup
 
 __all__ = ["Proposed", "about", "get", "propose", "supersede"]
 
 _Key = tuple[str, str, str]
 _DRAFT_FIELDS = [field.name for field in fields(Draft)]
 _columns = schema.proposals.c
-_HOLDERS = proposal_rows.WHOLE.where(_columns.key.in_(bindparam("keys")), _columns.holds_key)
+_HOLDERS = Lookup(proposal_rows.WHOLE.where(_columns.holds_key), _columns.key)
 
 
 class Proposed(NamedTuple):
@@ -83,12 +83,8 @@ def _gives_way(tx: Transaction, holder: Row[Any], draft: Draft, fingerprint: str
 
 
 def _holders(tx: Transaction, keys: Sequence[_Key]) -> dict[_Key, Row[Any]]:
-    holders = {}
-    for batch in batches(keys):
-        found = tx.db.execute(_HOLDERS, {"keys": [key for _, _, key in batch]})
-        rows = {(row.desk, row.sandbox, row.key): row for row in found}
-        holders.update({key: rows[key] for key in batch if key in rows})
-    return holders
+    rows = {(row.desk, row.sandbox, row.key): row for row in _HOLDERS.rows(tx.db, [key for _, _, key in keys])}
+    return {key: rows[key] for key in keys if key in rows}
 
 
 def _key(draft: Draft) -> _Key:

@@ -5,13 +5,13 @@ from __future__ import annotations
 from functools import cache
 from typing import TYPE_CHECKING
 
-from sqlalchemy import Column, Connection, Select, bindparam, select
+from sqlalchemy import Column, Connection, select
 
 from andon.base.logs import log
 from andon.base.operations import Face
 from andon.ledger import audit, workspace
 from andon.ledger.records import REAL, Json
-from andon.store.database import batches
+from andon.store.prepared import Lookup
 
 if TYPE_CHECKING:
     from andon.ledger.context import Context
@@ -70,11 +70,11 @@ class Transaction:
         fresh: dict[str, None] = {}
         while missing := count - len(fresh):
             drawn = [f"{prefix}-{self.context.new_id()}" for _ in range(missing)]
-            taken = {id for batch in batches(drawn) for id in self.db.scalars(_taken(column), {"ids": batch})}
+            taken = {id for (id,) in _taken(column).rows(self.db, drawn)}
             fresh.update((id, None) for id in drawn if id not in taken)
         return list(fresh)
 
 
 @cache
-def _taken(column: Column[str]) -> Select[str]:
-    return select(column).where(column.in_(bindparam("ids")))
+def _taken(column: Column[str]) -> Lookup:
+    return Lookup(select(column), column)

@@ -7,13 +7,15 @@ from collections import namedtuple
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Dialect, Insert, Select, Update
+from sqlalchemy import ColumnElement, Connection, Dialect, Insert, Select, Update, bindparam
+
+from andon.store.database import batches
 
 Values = Mapping[str, Any]
 
 
 class Prepared:
-    """Its parameters are single values: a list for `IN` needs `Connection.execute`."""
+    """Its parameters are single values: a list for `IN` needs a `Lookup`."""
 
     def __init__(self, statement: Select[*tuple[Any, ...]] | Insert | Update) -> None:
         self._statement = statement.inline() if isinstance(statement, Insert) else statement
@@ -74,6 +76,19 @@ class Prepared:
             return shape._make(row)
 
         return read
+
+
+class Lookup:
+    """The rows of a query in which a column has any of some values. Most often there is only one."""
+
+    def __init__(self, query: Select[*tuple[Any, ...]], column: ColumnElement[Any]) -> None:
+        self._one = Prepared(query.where(column == bindparam("value")))
+        self._many = query.where(column.in_(bindparam("values")))
+
+    def rows(self, db: Connection, values: Sequence[object]) -> list[Any]:
+        if len(values) == 1:
+            return self._one.rows(db, value=values[0])
+        return [row for batch in batches(values) for row in db.execute(self._many, {"values": batch})]
 
 
 def _driver(db: Connection) -> Any:
