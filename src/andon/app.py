@@ -1,6 +1,7 @@
 """The one place that wires the parts together. Every command imports it, so it imports nothing heavy."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,7 +16,7 @@ from andon.desks.supply.stored.erp import LIVE_ERP, ORDER_FILES, SIMULATED_ERP
 from andon.ledger.context import Connect, Context
 from andon.ledger.desk import Desk
 from andon.ledger.health import CHECKS as LEDGER_CHECKS
-from andon.ledger.health import Check
+from andon.ledger.health import Check, unknown_sections
 from andon.ledger.operations import OPERATIONS as LEDGER_OPERATIONS
 from andon.simulators.fleet.operations import simulate
 
@@ -116,8 +117,21 @@ _SCOUT_CHECKS = (
     Check("scout notices", Deferred("andon.connectors.toasts").check),
 )
 
+# Of andon.toml.
+SECTIONS = (
+    *("supply", "order_files", "erp", "fleet", "feeds", "sales", "mail", "composio"),
+    *("matching", "model", "tools", "web", "notices"),
+)
+
 # What `andon doctor` runs. A connector's checks go here too.
-CHECKS = (*LEDGER_CHECKS, _ERP_CHECK, *_MAIL_CHECKS, *(each for desk in DESKS for each in desk.checks), *_SCOUT_CHECKS)
+CHECKS = (
+    *LEDGER_CHECKS,
+    Check("settings", partial(unknown_sections, SECTIONS)),
+    _ERP_CHECK,
+    *_MAIL_CHECKS,
+    *(each for desk in DESKS for each in desk.checks),
+    *_SCOUT_CHECKS,
+)
 
 # The summary of each first word that several commands share.
 GROUPS = {desk.name: desk.summary for desk in DESKS} | {

@@ -1,5 +1,6 @@
 """`andon hermes install`, `uninstall` and `doctor`. Most need only an environment that says it holds Hermes."""
 
+import re
 import shutil
 import sqlite3
 import subprocess
@@ -175,6 +176,13 @@ def test_a_failed_doctor_still_prints_every_check(capsys):
     printed, refusal = capsys.readouterr()
     assert "data folder ok" in " ".join(printed.split())
     assert "andon people add NAME" in refusal
+
+
+def test_doctor_warns_of_a_section_that_nothing_reads(data_dir, capsys):
+    data_dir.mkdir()
+    (data_dir / "andon.toml").write_text("[mial]\n[sales]\n")
+    run(["doctor"])
+    assert re.findall(r"Nothing reads (\S+)", capsys.readouterr().out) == ["[mial]"]
 
 
 def test_doctor_names_what_is_broken(environment, andon, tmp_path):

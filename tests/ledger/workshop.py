@@ -117,7 +117,7 @@ def sighting(key="a", text="Ann is waiting", **fields):
 class Workshop:
     def __init__(self, data_dir, clock=system_clock, **desk):
         self.post, self.kind = Post(data_dir.parent / "sent.jsonl"), Letter()
-        self.desk = Desk(name="workshop", kinds=lambda: [self.kind, policy.Correction()], **desk)
+        self.desk = Desk(name="workshop", kinds=lambda: [self.kind, policy.Correction()], has_policy=True, **desk)
         self.context = Context(data_dir, desks=[self.desk], connectors={"post": lambda *_: self.post}, clock=clock)
 
     def signed_in(self, name, password=PASSWORD):

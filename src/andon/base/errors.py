@@ -67,3 +67,7 @@ class InputError(AndonError):
     def __init__(self, faults: Sequence[Fault], *, code: str | None = None) -> None:
         super().__init__("\n".join(map(str, faults)), code=code)
         self.faults = tuple(faults)
+
+
+class DryRunError(Exception):
+    """Raised inside a transaction to roll it back, and caught just outside it."""

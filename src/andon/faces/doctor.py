@@ -38,7 +38,7 @@ def _run(check: Check, context: Context) -> Iterator[Checked]:
 
 @operation("doctor", Access.READ, view=_view)
 def doctor(context: Context) -> Report:
-    """Check the workspace and its link to Hermes.
+    """Check the workspace, its settings and each connection.
 
     It exits with 1 if a check fails, as one does until a person is enrolled. Warnings do not change the exit code.
     """

@@ -39,6 +39,7 @@ class Desk:
     # Hears a source that pushes, until the event is set. It has a thread wherever jobs run, and is called again a
     # while after it fails or returns.
     listen: Callable[[Context, Event], object] | None = None
+    has_policy: bool = False  # whether it plans with estimates that corrections change
     # What it keeps in the data folder that cannot be rebuilt, and so belongs in a backup.
     files: Sequence[str] = ()
     # The modules that hold the phrases of its stored messages.

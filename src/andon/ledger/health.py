@@ -1,7 +1,7 @@
 """The checks that `andon doctor` runs on a workspace. Desks and connectors add theirs in `app.CHECKS`."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -32,6 +32,13 @@ def _data_folder(context: Context) -> Iterator[Finding]:
         yield Health.FAILED, f"{nearest} is not a folder that you can write to. Choose another with --data-dir."
     else:
         yield Health.OK, f"{folder}" if nearest == folder else f"{folder} will be made when it is first used."
+
+
+def unknown_sections(known: Collection[str], context: Context) -> Iterator[Finding]:
+    """A section is checked only by the part that reads it, so nothing else would notice a misspelt one."""
+    for name in context.settings.sections:
+        if name not in known:
+            yield Health.WARNING, f"Nothing reads [{name}] in andon.toml. The sections are: {', '.join(known)}."
 
 
 def is_unused(context: Context) -> bool:

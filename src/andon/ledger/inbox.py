@@ -93,7 +93,8 @@ def trail(tx: Transaction, *, verify: bool, expect: str | None, limit: int | Non
 
 
 def policy_history(tx: Transaction) -> Items[PolicyVersion]:
-    scopes = [(desk, simulated) for desk in tx.context.desks for simulated in (False, True)]
+    desks = [name for name, desk in tx.context.desks.items() if desk.has_policy]
+    scopes = [(desk, simulated) for desk in desks for simulated in (False, True)]
     return Items([_version(tx, each) for desk, sim in scopes for each in policy.history(tx, desk, simulated=sim)])
 
 

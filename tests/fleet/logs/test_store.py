@@ -16,6 +16,7 @@ ALONE = {"settings": None, "machines": None, "shifts": None}
 
 
 def test_the_stored_fleet_measures_as_its_tables_do_and_importing_again_changes_nothing(workspace, capsys):
+    assert command(capsys, "fleet", "import", EXAMPLE, "--dry-run")[1]["new_records"] == 34
     assert command(capsys, "fleet", "oee")[1]["error"]["code"] == "no_fleet"
     assert command(capsys, "fleet", "import", EXAMPLE)[1]["new_records"] == 34
     again = command(capsys, "fleet", "import", EXAMPLE)[1]

@@ -31,18 +31,8 @@ if TYPE_CHECKING:
 else:
     _chain = Deferred("andon.desks.supply.chain.jobs")
 
-_MODULES = (
-    planning,
-    tables,
-    layouts,
-    stored,
-    erp,
-    setbacks,
-    cases,
-    handing_over,
-    learning,
-    checking,
-)  # in the order of `--help`
+# In the order of `--help`.
+_MODULES = (tables, planning, cases, stored, setbacks, learning, handing_over, erp, layouts, checking)
 
 
 def _kinds() -> Sequence[Kind]:
@@ -109,6 +99,7 @@ DESK = Desk(
         for part in ("cases", "stored", "planning", "recovery", "learning", "review", "chain", "delays")
     ),
     reactions={"machine_down": _chain.review_setbacks},
+    has_policy=True,
     erase=_erase,
     # The orders in the outbox stay out, since whatever collects them would collect them again.
     files=("layouts", OWN_TABLES, "outbox/.written", "simulated-erp.db"),

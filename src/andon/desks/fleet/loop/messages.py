@@ -144,5 +144,5 @@ FROM_FILES = Phrase("fleet.loop.from_files", "The decision rested on files that 
 SHARED_WINDOW = Phrase("fleet.loop.shared_window", "Another action on the line came after its forecast was made.")
 RECORDS_MISSING = Phrase("fleet.loop.records_missing", "The records do not cover the rest of the shift.")
 
-LINE_BEHIND = Phrase("fleet.loop.line_behind", "{line} has a {chance}% chance of reaching its shift target of {target}")
+LINE_BEHIND = Phrase("fleet.loop.line_behind", "{line} is {chance}% likely to reach its shift target of {target}")
 MACHINE_DOWN = Phrase("fleet.loop.machine_down", "{machine} on {line} has been down since {since}")

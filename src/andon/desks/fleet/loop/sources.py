@@ -21,7 +21,7 @@ _DEMO = Source(name=DEMO, kind="demo", simulated=True, sandbox=SAMPLE)
 _YEARS = range(1971, 2101)
 _NO_FLEET = (
     "There are no machine records yet. Give a folder of logs, run `andon fleet import LOGS`, or set IIOT_FLEET_URL. "
-    f"For a simulated sample, choose the source {DEMO}."
+    f"For a simulated sample, choose the source {DEMO}, as with --source {DEMO}."
 )
 
 

@@ -43,7 +43,13 @@ def oee(report: OeeReport) -> View:
 
 def imported(result: Imported) -> View:
     yield Table(("Table", "Rows"), list(result.rows.items()))
-    yield f"Stored, with {result.new_records:,} new records." if result.changed else "All of it was stored already."
+    if not result.changed:
+        yield "All of it was stored already."
+    elif result.dry_run:
+        yield f"This was a dry run: nothing was stored. It has {result.new_records:,} new values."
+    else:
+        yield f"Stored, with {result.new_records:,} new values."
+        yield "Next: `andon fleet analyze` says whether the shift will make its target."
 
 
 def feeds(result: Feeds) -> View:

@@ -51,7 +51,12 @@ def oee(
 
 
 @operation("fleet import", Access.PROPOSE, view=views.imported, route="POST /fleet/logs")
-def import_logs(context: Context, logs: Annotated[Path, Input("A folder of tables, or one workbook.")]) -> Imported:
+def import_logs(
+    context: Context,
+    logs: Annotated[Path, Input("A folder of tables, or one workbook.")],
+    *,
+    dry_run: Annotated[bool, Input("Report what would change, and store nothing.")] = False,
+) -> Imported:
     """Store machine logs.
 
     Records are added to those already stored, and replace any of the same machine and time. The other tables that
@@ -59,7 +64,7 @@ def import_logs(context: Context, logs: Annotated[Path, Input("A folder of table
     """
     from andon.desks.fleet.stored import importing
 
-    result = importing.import_logs(context, logs)
+    result = importing.import_logs(context, logs, dry_run=dry_run)
     for warning in result.warnings:
         context.caller.warn(warning)
     return result

@@ -27,7 +27,7 @@ def receive(context: Context, visit: Visit) -> Work:
 
     def run(context: Context) -> Go:
         done = logs.import_logs(context, folder)
-        stored = _n("Stored, with {count} new record.", "Stored, with {count} new records.", count=done.new_records)
+        stored = _n("Stored, with {count} new value.", "Stored, with {count} new values.", count=done.new_records)
         return Go("/fleet/shift?source=stored", stored if done.changed else _("All of it was stored already."))
 
     return Work(_("Importing your tables"), run)

@@ -11,3 +11,4 @@ class Imported:
     new_records: int  # states, counts and readings for which the store had none of that machine and time
     changed: bool
     warnings: list[Message]
+    dry_run: bool

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from andon.base.errors import Fault, InputError
+from andon.base.errors import DryRunError, Fault, InputError
 from andon.base.tables.grid import Sheet
 from andon.desks.sales import messages
 from andon.desks.sales.conversations import importing as conversation_importing
@@ -21,10 +21,6 @@ from andon.desks.sales.workflows.detecting import settle
 from andon.ledger.context import Context
 from andon.ledger.records import REAL
 from andon.ledger.transaction import Transaction
-
-
-class _DryRunError(Exception):
-    """Rolls a dry run back."""
 
 
 def import_file(context: Context, path: Path, *, dry_run: bool = False, sandbox: str = REAL) -> Imported:
@@ -60,9 +56,9 @@ def _import(context: Context, sheets: Sequence[Sheet], dry_run: bool, sandbox: s
             for each in turns:
                 counts.update(conversation_importing.store(tx, each.frame, sandbox))
             if dry_run:
-                raise _DryRunError
+                raise DryRunError
             _finish(tx, counts, len(rejected), sandbox)
-    except _DryRunError:
+    except DryRunError:
         pass
     passed_over = tuple(sheet.file for sheet in sheets if sheet not in spoken and sheet not in headed)
     return Imported(

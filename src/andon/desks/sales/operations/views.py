@@ -5,6 +5,7 @@ from dataclasses import asdict
 
 from andon.base.tables.specs import name_key
 from andon.base.views import Facts, Heading, Table, View
+from andon.desks.sales import messages
 from andon.desks.sales.results import (
     Briefing,
     Event,
@@ -96,9 +97,13 @@ def run(result: Run) -> View:
     signals = f"Signals raised: {result.signals_created:,}, resolved: {result.signals_resolved:,}."
     yield f"{signals} Proposals made: {result.proposals_created:,}."
     yield from result.notes
+    if messages.NO_PROFILE() in result.notes:
+        yield "To see its fields: andon sales profile"
     yield Table(["Segment", "Leads to reach", "Drafted"], [(b.segment, b.leads, b.drafted) for b in result.batches])
     if result.proposals_created:
         yield "Nothing is sent yet. `andon inbox` lists what waits for a decision."
+    elif not (result.signals_created or result.signals_resolved or result.notes):
+        yield "Nothing is due. `andon sales leads` lists the leads, and `andon sales import FILE` adds some."
 
 
 def signals(result: Signals) -> View:

@@ -74,11 +74,14 @@ def option_draft(tx: Transaction, case: Case, option_id: str) -> Draft:
     saves = messages.PLAN_SAVES(
         late=option.orders_late, waiting=waiting.orders_late, extra=option.incremental_cost_minor
     )
+    title = messages.PLAN(option=option_id, case=case.id)
+    if (saved := waiting.orders_late - option.orders_late) > 0:
+        title = messages.SAVING_PLAN(saved=saved, count=waiting.orders_late, option=option_id, case=case.id)
     return Draft(
         desk=DESK,
         kind=sending.PLAN,
         key=f"{case.id}:{case.revision}",
-        title=messages.PLAN(option=option_id, case=case.id),
+        title=title,
         effects=sending.effects(tx.context, case.sandbox, plan["documents"]),
         payload={"case": case.id, "option": option_id, "basis": plan["basis"]},
         forecast=plan["forecast"],

@@ -9,6 +9,11 @@ SHORTAGE = Phrase(
     one="1 order would ship late on usual offers",
 )
 PLAN = Phrase("supply.case.plan", "Follow the option {option} of case {case}")
+SAVING_PLAN = Phrase(
+    "supply.case.saving_plan",
+    "Save {saved} of {count} late orders (option {option} of case {case})",
+    one="Save the late order (option {option} of case {case})",
+)
 PLAN_SAVES = Phrase(
     "supply.case.plan_saves",
     "Orders late: {late}, against {waiting} by waiting. Extra spend: {extra}.",

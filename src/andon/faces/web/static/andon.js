@@ -103,6 +103,8 @@
       if (old && (!how.quiet || target === again)) target.focus({ preventScroll: true });
       if (!how.stay || !this.all("[data-scroll]").every((part) => part.checkVisibility())) (this.root.host ?? window).scrollTo(0, 0);
       page.querySelector("[data-scroll] [aria-current]")?.scrollIntoView({ block: "nearest" });
+      const here = page.querySelector(".sidebar [aria-current]");
+      if (here?.offsetParent) here.offsetParent.scrollTop = here.offsetTop + 2 * here.offsetHeight - here.offsetParent.clientHeight;
     }
 
     prepare() {
