@@ -23,6 +23,7 @@ _BEGIN = {
     ("postgresql", False): "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY",
 }
 _BATCH = 500
+_JOURNAL_BYTES_KEPT = 2**18
 
 T = TypeVar("T")
 
@@ -73,6 +74,12 @@ class Store:
         self.engine.dispose()
 
 
+def keep_no_journal(db: Connection) -> None:
+    """SQLite's journal holds what a transaction overwrote. From now on, this connection empties it as it commits."""
+    if db.dialect.name == "sqlite":
+        db.exec_driver_sql("PRAGMA journal_size_limit=0")
+
+
 def batches(values: Sequence[T]) -> Iterator[Sequence[T]]:
     """Slices that are short enough for `IN (...)` on any build of either engine."""
     return (values[start : start + _BATCH] for start in range(0, len(values), _BATCH))
@@ -114,9 +121,10 @@ def _sqlite(url: URL) -> Engine:
 
     @event.listens_for(engine, "connect")
     def configure(connection: Any, _record: object) -> None:
-        # Emptying the rollback journal, which is the commit itself, takes fewer system calls than removing it.
+        # A commit voids the rollback journal where it lies, which spares the disk finding room for the next one.
         for setting in (
-            "journal_mode=TRUNCATE",
+            "journal_mode=PERSIST",
+            f"journal_size_limit={_JOURNAL_BYTES_KEPT}",
             "synchronous=EXTRA",
             "fullfsync=ON",
             "foreign_keys=ON",
