@@ -123,6 +123,7 @@ def test_a_subcontractor_s_slips_count(andon):
         "receipts": receipts(history("ACME", HALF_LATE, 600, every_days=1)),
     }
     assert chances(andon("supply", "recover", andon.export(**tables))["options"][0])["SO-1"] == pytest.approx(0.5, 0.1)
+    assert recommended(andon("supply", "recover", andon.export(**tables), "--sure", 90))["sure"]
 
 
 def test_where_there_is_no_evidence_there_is_no_chance(andon):

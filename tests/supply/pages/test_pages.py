@@ -11,7 +11,7 @@ from andon.simulators.company.supply import set_up
 from tests.supply.plants import ORANGE, write_plant
 from tests.supply.random_plants import random_plant
 
-LISTS = ("orders", "parts", "load", "what-if", "cases", "data")
+LISTS = ("orders", "parts", "load", "suppliers", "track-record", "what-if", "cases", "data")
 
 
 def links(client, path):

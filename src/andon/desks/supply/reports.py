@@ -36,8 +36,9 @@ NO_BOUND = Phrase(
 )
 SAMPLED = Phrase(
     "supply.report.sampled",
-    "Chances come from {count} samples of your suppliers' past slips, and may be off by about {points} points. "
-    "An order has none if it needs a delivery that the receipts say too little about.",
+    "Chances come from {count} samples of your suppliers' past slips, and may be off by about {points} points, "
+    "or more where the history is short. An order has none if it needs "
+    "a delivery that the receipts say too little about.",
 )
 # An order is at stake if some option gives it less of a chance than this, or than was asked for.
 IN_DOUBT_PERCENT = 90

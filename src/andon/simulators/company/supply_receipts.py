@@ -22,9 +22,9 @@ class _Habit(NamedTuple):
 
 
 _HABITS = {
-    MOTORS: _Habit(0.4, (2, 12)),
-    CONTROLS: _Habit(0.3, (2, 10)),
-    CASTINGS: _Habit(0.8, (2, 6)),
+    MOTORS: _Habit(0.25, (1, 6)),
+    CONTROLS: _Habit(0.2, (1, 8)),
+    CASTINGS: _Habit(0.7, (1, 2)),
     STEEL: _Habit(cutoff_hour=13),
     COATINGS: _Habit(friday_days=3),
 }

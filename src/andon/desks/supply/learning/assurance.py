@@ -20,7 +20,7 @@ from andon.desks.supply.planning.planner import build_plan
 from andon.desks.supply.planning.pricing import Pricing
 from andon.desks.supply.planning.scoring import Scoring
 from andon.desks.supply.planning.shop import Shop
-from andon.desks.supply.plant.model import NONE, Plant
+from andon.desks.supply.plant.model import NONE, Plant, Slips
 from andon.desks.supply.recovery.alternatives import as_option
 from andon.desks.supply.recovery.options import SURE, SURE_OVER_LIMIT, Assurance, Budget, Option, Recovery
 from andon.desks.supply.recovery.search import recover
@@ -81,16 +81,17 @@ class _Judge:
 
 
 def _surer(judge: _Judge, budget: Budget, best: Option, progress: Progress) -> Iterator[Option]:
-    """Searches again, counting on the slips that the suppliers of the orders in doubt rarely exceed."""
-    plant, risks, before = judge.plant, dict[int, float](), None
+    """Orders ahead. Then searches again, counting on slips that the suppliers of orders in doubt rarely exceed."""
+    plant, before = judge.plant, None
+    risks = {row: 1 - judge.level for row in range(len(plant.suppliers)) if judge.suppliers.habits(row)}
+    if not best.sure:
+        yield (best := judge.with_chances(_ordered_ahead(plant, best.plan, _allowances(judge.suppliers, risks))))
     for _ in range(_ROUNDS):
         if best.sure:
             return
-        if risks:
+        if before:
             behind = Replay(plant, best.plan).suppliers_behind(judge.unsure(best)).tolist()
             risks |= {row: risks[row] * _RISK_LEFT for row in behind if row in risks}
-        else:
-            risks = {row: 1 - judge.level for row in range(len(plant.suppliers)) if judge.suppliers.habits(row)}
         if (allowances := _allowances(judge.suppliers, risks)) == before:
             continue
         before, found = allowances, recover(_with_known_offers(allowing(plant, allowances), risks), budget, progress)
@@ -98,6 +99,12 @@ def _surer(judge: _Judge, budget: Budget, best: Option, progress: Progress) -> I
         yield best
         if beyond := [each for each in found.options if each.id != found.recommended and _saves_all(plant, each)]:
             yield judge.with_chances(_as_option(plant, _allowed(beyond[0].plan, allowances)))
+
+
+def _ordered_ahead(plant: Plant, plan: Plan, allowances: Mapping[int, Allowance]) -> Option:
+    late = (plant.slips or Slips.none(len(plant.suppliers))).late_seconds
+    ahead = {row: each._replace(late_seconds=float(late[row])) for row, each in allowances.items()}
+    return _as_option(plant, build_plan(plant, replace(plan.recipe, allowances=ahead)))
 
 
 def _thinned(judge: _Judge, option: Option) -> Option:

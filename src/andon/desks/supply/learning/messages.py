@@ -22,9 +22,7 @@ NO_HISTORY = Phrase(
     "No plan can be called sure: no supplier has five deliveries in receipts with a promised date.",
 )
 SURE_OVER_LIMIT = Phrase("supply.sure.over_limit", "{shortfall} A sure plan needs {spend} of extra spend.")
-ALLOWS_FOR_SLIPS = Phrase(
-    "supply.sure.allows", "Its dates allow for late suppliers, so orders will often be ready sooner."
-)
+ALLOWS_FOR_SLIPS = Phrase("supply.sure.allows", "Its purchases and dates allow for late suppliers.")
 
 SLIP = Phrase(
     "supply.estimate.slip",

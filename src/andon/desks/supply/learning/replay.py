@@ -82,8 +82,9 @@ class Replay:
         orders, wall = plant.purchase_orders, shop.clocks.local.wall
         expected, pulled = orders.expected.copy(), shop.sources.pulled_lines(self._plan.choices.pull_ins)
         expected[pulled] = orders.pull_in_to[pulled]
-        promised = np.concatenate([expected, bought.arrives, self._planned.end[self._sent_out]])
-        placed = wall(np.append(bought.ordered, self._planned.start[self._sent_out]))
+        sent = self._planned.start[self._sent_out]
+        promised = np.concatenate([expected, bought.arrives, sent + plant.steps.lead_seconds[self._steps]])
+        placed = wall(np.append(bought.ordered, sent))
         return promised, Expected(
             np.concatenate([orders.supplier, plant.offers.supplier[bought.offer], plant.steps.supplier[self._steps]]),
             np.append(numbered(orders.po), day_of(placed).astype(np.int64)),

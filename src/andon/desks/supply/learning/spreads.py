@@ -34,7 +34,7 @@ class Spread:
     def at(self, levels: Floats) -> Floats:
         """After n deliveries, the next is the worst yet one time in n + 1."""
         slips: Floats = np.append(self.days, max(2 * self.worst, _LEAST_UNSEEN_DAYS)).clip(max=_LONGEST_DAYS)
-        return slips[np.searchsorted(self._seen, levels)]
+        return slips.take(np.searchsorted(self._seen, levels))
 
     def level_of(self, days: Floats) -> Floats:
         """The chance of a slip under these."""

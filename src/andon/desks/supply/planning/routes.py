@@ -55,7 +55,8 @@ class Routes:
 def _stages(plant: Plant, unrouted: Ints, source: Ints) -> Stages:
     steps = plant.steps
     rows, inside = np.arange(len(steps)), steps.centre != NONE
-    fixed = np.where(inside, steps.setup_seconds, steps.lead_seconds)
+    slip = plant.slips.late_seconds[steps.supplier] if plant.slips else 0
+    fixed = np.where(inside, steps.setup_seconds, steps.lead_seconds + slip)
     work = Stages(steps.item, rows, steps.centre, fixed, steps.run_seconds * inside, np.ones(len(steps), dtype=bool))
     waiting = rows[steps.wait_seconds > 0]
     waits = Stages.elapsed(steps.item[waiting], waiting, steps.wait_seconds[waiting], False)
