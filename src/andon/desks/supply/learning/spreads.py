@@ -34,7 +34,7 @@ class Spread:
     def at(self, levels: Floats) -> Floats:
         """After n deliveries, the next is the worst yet one time in n + 1."""
         slips: Floats = np.append(self.days, max(2 * self.worst, _LEAST_UNSEEN_DAYS)).clip(max=_LONGEST_DAYS)
-        return slips.take(np.searchsorted(self._seen, levels))
+        return slips[np.searchsorted(self._seen, levels)]
 
     def level_of(self, days: Floats) -> Floats:
         """The chance of a slip under these."""
@@ -46,7 +46,8 @@ class Spread:
 
 
 def weights_of(lines: Deliveries) -> Floats:
-    return 0.5 ** ((lines.promised.max() - lines.promised) / (_HALF_LIFE_DAYS * DAY))
+    age_days: Floats = (lines.promised.max() - lines.promised) / DAY
+    return 0.5 ** (age_days / _HALF_LIFE_DAYS)
 
 
 def by_delivery(lines: Deliveries, values: Floats) -> Floats:
