@@ -64,9 +64,20 @@ def test_the_version_is_the_packages():
     assert finish(sys.executable, "-m", "andon", "--version").stdout == f"andon {version('andon')}\n"
 
 
+def modules_loaded_by(*words, **variables):
+    done = finish(sys.executable, "-X", "importtime", "-m", "andon", *words, **variables)
+    return {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+
+
+def test_listing_a_desks_proposals_does_not_load_its_calculation():
+    finish(sys.executable, "-m", "andon", "supply", "walkthrough")
+    loaded = modules_loaded_by("inbox", "--status", "executed")
+    assert "andon.ledger.inbox" in loaded
+    assert not loaded & {"numpy", "polars", "pydantic", "alembic"}
+
+
 def test_help_loads_no_heavy_library_or_result_and_creates_no_workspace(tmp_path):
-    done = finish(sys.executable, "-X", "importtime", "-m", "andon", "--help", ANDON_DATA_DIR=str(tmp_path / "new"))
-    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    loaded = modules_loaded_by("--help", ANDON_DATA_DIR=str(tmp_path / "new"))
     assert "click" in loaded
     assert not loaded & {"numpy", "polars", "pydantic", "sqlalchemy", "alembic", "rich", "highspy", "argon2"}
     assert not {name for name in loaded if name.endswith((".results", ".reports", "views"))} - {"andon.base.views"}

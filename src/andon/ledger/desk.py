@@ -35,6 +35,8 @@ class Desk:
     summary: str = ""
     operations: Sequence[AnyOperation[Context]] = ()
     kinds: Callable[[], Sequence[Kind]] = tuple
+    # Its proposals' payloads name the `agent` that they are for and their `source`, and lists show them.
+    attributed: bool = False
     jobs: Callable[[], Sequence[Job]] = tuple
     # Hears a source that pushes, until the event is set. It has a thread wherever jobs run, and is called again a
     # while after it fails or returns.

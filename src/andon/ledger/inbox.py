@@ -129,7 +129,7 @@ def _row(tx: Transaction, id: str) -> Row[Any]:
 
 def _heading(tx: Transaction, row: Row[Any]) -> dict[str, Any]:
     plain = ("id", "desk", "kind", "status", "currency", "subject", "created_at", "expires_at")
-    attributed = row.desk in tx.context.desks and tx.context.kind(row.desk, row.kind).attributed
+    attributed = row.desk in tx.context.desks and tx.context.desks[row.desk].attributed
     payload = proposal_rows.get(tx, row.id).payload if attributed else {}
     return {name: getattr(row, name) for name in plain} | {
         "agent_id": payload.get("agent"),

@@ -20,7 +20,6 @@ class Kind:
 
     name: str
     done_on_approval = False  # it has no effects, and `changed` does all that there is to do
-    attributed = False  # its payload names the `agent` that it is for and its `source`, and lists show them
 
     def prepare(self, context: Context, sandbox: str) -> None:
         """The one hook with no transaction open. It runs once in an `execute`, before the first of its kind."""

@@ -57,6 +57,7 @@ DESK = Desk(
     summary="Follow up every lead, with mail that a person approved.",
     operations=tuple(each for module in _MODULES for each in module.OPERATIONS),
     kinds=_kinds,
+    attributed=True,
     jobs=_jobs,
     messages=tuple(f"andon.desks.sales.{part}messages" for part in ("", "sending.", "scoring.", "review.")),
     reactions={"order_late": _order_late},

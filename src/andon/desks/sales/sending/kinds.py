@@ -25,7 +25,6 @@ class _Outward(Kind):
     """One effect, through the bridge."""
 
     connector: str
-    attributed = True
 
     def prepare(self, context: Context, sandbox: str) -> None:
         cast(Bridged, context.connector(self.connector, sandbox)).require_ready()
@@ -118,7 +117,6 @@ class UpdateCrm(_Outward):
 
 
 class ReviewConversation(Kind):
-    attributed = True
     name = drafts.REVIEW_CONVERSATION
     done_on_approval = True
 
