@@ -1,6 +1,5 @@
 """A backup is one instant of the store, taken while others go on using it."""
 
-import sqlite3
 from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,7 +11,7 @@ from andon.ledger.health import is_unused
 from andon.ledger.keeping import archive, tally
 from andon.ledger.keeping.results import BackedUp
 from andon.store import copying
-from andon.store.database import DATABASE_FILE, Store
+from andon.store.database import DATABASE_FILE, Store, keep_no_journal
 
 
 def back_up(context: Context, file: Path, *, verify: bool = True) -> BackedUp:
@@ -40,10 +39,10 @@ def _copy_store(context: Context, folder: Path) -> tally.Tally:
             expected = tally.tally_of(tx.db, copying.tables(tx.db))
             # Page by page, since writers wait for as long as this takes.
             original: Any = tx.db.connection.driver_connection
-            with closing(sqlite3.connect(folder / DATABASE_FILE)) as pages:
-                original.backup(pages)
+            archive.copy_pages(original, folder / DATABASE_FILE)
             return expected
         with closing(Store.open(folder)) as copy, copy.begin(writing=True) as db:
+            keep_no_journal(db)
             tables = copying.tables(db)
             copying.replace_rows(tx.db, db, tables, context.caller.progress)
         return tally.tally_of(tx.db, tables)
