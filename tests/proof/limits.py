@@ -27,11 +27,14 @@ from andon.connectors.composio.client import KEY_VARIABLE, Composio
 from andon.connectors.erp.settings import SECRET_VARIABLE, ErpSettings
 from andon.connectors.erp.wire import Wire
 from andon.connectors.feed_http import FeedHttp
+from andon.connectors.market_memory import MemorySearch
 from andon.desks.fleet.feeds import payloads
 from andon.desks.fleet.feeds.declared import Feed, Topic
 from andon.desks.fleet.feeds.recording import FeedRecorder
 from andon.desks.fleet.logs.layout import Layout
 from andon.faces import tools
+from andon.faces.minder.application import Connector
+from andon.faces.web.guards import Exposure
 from andon.ledger.operations import people
 from tests.web.serving import client_of, patient_room, served
 
@@ -203,20 +206,21 @@ def request(name, says, send):
             yield lambda: send(client)
 
 
-def _announce_upload(client):
-    """Only its headers are sent, so the answer cannot have waited for the rest."""
+def _begin(client, path, more_headers):
+    """Only the start is sent, so the answer cannot have waited for the rest."""
     address = urlsplit(str(client.base_url))
     headers = f"Host: {address.netloc}\r\nX-Ops-CSRF: {client.headers['X-Ops-CSRF']}\r\nConnection: close\r\n"
-    headers += "Content-Type: multipart/form-data; boundary=b\r\nContent-Length: 200000001\r\n"
     with socket.create_connection((address.hostname, address.port), timeout=30) as connection:
-        connection.sendall(f"POST /api/plant HTTP/1.1\r\n{headers}\r\n".encode())
+        connection.sendall(f"POST {path} HTTP/1.1\r\n{headers}{more_headers}".encode())
         return connection.makefile().read()
 
 
 APPROVE, AS_JSON = "/api/proposals/approve", {"content-type": "application/json"}
 request("A request's body", "64 KiB", lambda client: client.post(APPROVE, content=bytes(65_537)).text)
 request("Nesting in a body", "not JSON", lambda c: c.post(APPROVE, content=b"[" * 65_000, headers=AS_JSON).text)
-request("An upload", "200 MB", _announce_upload)
+LONG_UPLOAD = "Content-Type: multipart/form-data; boundary=b\r\nContent-Length: 200000001\r\n\r\n"
+request("An upload", "200 MB", lambda client: _begin(client, "/api/plant", LONG_UPLOAD))
+request("A request's headers", "400 Bad Request", lambda client: _begin(client, APPROVE, "X: " + "x" * 65_536))
 request("Files in an upload", "500", lambda c: c.post("/api/plant", files=[("plant", ("a.csv", b""))] * 501).text)
 request("Rows in a list", "1,000", lambda client: client.get("/api/inbox?limit=1001").text)
 
@@ -280,3 +284,17 @@ def _(folder):
 def _(folder):
     with _endless_reply() as url, mock.patch.dict(os.environ, {KEY_VARIABLE: "key", "COMPOSIO_BASE_URL": url}):
         yield refusal_of(Composio(Settings(None, 1, {})).execute, "SLACK_SEND_MESSAGE", {})
+
+
+@limit("The connector's body", "64 KiB")
+def _(folder):
+    with app.open_context(folder / "data") as context:
+        connector = Connector(context, Exposure()).application()
+        with served(patient_room(context), wrap=lambda _: connector) as site, client_of(site) as client:
+            yield lambda: client.post("/connector/decision", content=bytes(65_537)).text
+
+
+@limit("The memory API's reply", "2,000,000 bytes")
+def _(folder):
+    with _endless_reply() as url:
+        yield refusal_of(MemorySearch(url), "invoice")

@@ -1,13 +1,16 @@
 """Each parser that we wrote, given a spoilt copy of good input. It may read it or refuse it, and nothing else."""
 
 import json
+import os
 import shutil
+import time
 import warnings
 from contextlib import closing, suppress
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest import mock
 
 import httpx
 import polars as pl
@@ -28,12 +31,20 @@ from andon.desks.fleet.logs.layout import Layout
 from andon.desks.fleet.loop.terms import FleetSettings
 from andon.desks.roster import reading
 from andon.desks.sales.settings import sales_settings
+from andon.desks.scout import policy
+from andon.desks.scout.listings import catalog_for
+from andon.desks.supply.plant.building import build_plant
+from andon.desks.supply.plant.tables import PlantTables
 from andon.faces.web.guards import Exposure
 from andon.ledger.address import public_url
 from andon.ledger.keeping.backing_up import back_up
 from andon.ledger.keeping.restoring import restore
 from andon.simulators.fleet import api
 from andon.simulators.fleet.floor import Floor
+from tests.chain.test_notices import read as read_notice
+from tests.connectors.erp.fake_erpnext import FakeErpNext
+from tests.connectors.erp.fake_odoo import FakeOdoo
+from tests.connectors.erp.sites import connect
 from tests.fleet.feeds.test_mtconnect import Agent
 from tests.ledger.workshop import Workshop
 from tests.proof import samples
@@ -226,3 +237,40 @@ def backups(random, folder):
     with shop.context as context:
         _with_store(context)
         restore(context, folder / "backup.zip")
+
+
+@parser
+def erp_replies(random, folder):
+    site, spoilt = random.choice([FakeErpNext, FakeOdoo])(), random.randrange(30)
+
+    def interfere(path, body, answer):
+        status, reply = answer()
+        return status, damaged(json.dumps(reply).encode(), random) if len(site.calls) == spoilt else reply
+
+    site.interfere = interfere
+    with site.serving(), mock.patch.dict(os.environ, ANDON_ERP_SECRET=site.secret):
+        build_plant(connect(site, folder, page_size=1000).read_plant(PlantTables()), now=time.time())
+
+
+@parser
+def receipts(random, folder):
+    (folder / "receipts.csv").write_bytes(damaged(samples.RECEIPTS, random))
+    _run(folder, "supply backtest", receipts=folder / "receipts.csv", skip_faulty=random.random() < 0.5)
+
+
+@parser
+def delay_notices(random, folder):
+    read_notice(damaged(samples.NOTICE, random).decode(errors="replace"))
+
+
+@parser
+def scout_files(random, folder):
+    catalog, settings = folder / "catalog.json", folder / "pull-policy.toml"
+    if random.random() < 0.5:
+        catalog.write_bytes(damaged((EXAMPLES / "scout/catalog.json").read_bytes(), random))
+        catalog_for("plant", catalog)
+        return
+    sample = Path(policy.__file__).with_name(settings.name).read_bytes()
+    settings.write_bytes(damaged(sample.replace(b"enabled = false", b"enabled = true").replace(b'""', b'"a"'), random))
+    with mock.patch.object(policy, "policy_file", return_value=settings):
+        policy.read_policy()

@@ -101,3 +101,14 @@ Message-ID: <p-7k3m9qxa-2@example.com>
 Hello
 --r--
 """
+
+NOTICE = b"""Subject: Delay of PO-1042 and 4500012345
+
+Dear Ann, PO-1042 (20 x CTRL-01) will now arrive on 12 November 2026 instead of 06.11.2026.
+PO-1043 slips by 2 weeks, to week 48. We ship 4500012345 on Friday, 11/20/26, or by the end of the month.
+PO-2000; MTR-750; 2026-11-09; 2026-11-30
+"""
+
+RECEIPTS = b"po,supplier,item,quantity,ordered,promised,received\n" + b"".join(
+    b"P%d,S%d,A,5,%d-03-01,%d-03-10,%d-03-%02d\n" % (n, n % 2, *[2020 + n // 6] * 3, 8 + n % 7) for n in range(36)
+)

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from tests.proof.parsers import PARSERS, attempt
 
-QUICK = ("mail", "mqtt", "mtconnect", "roster", "settings")
+QUICK = ("mail", "mqtt", "mtconnect", "roster", "settings", "delay_notices", "scout_files")
 
 
 @pytest.mark.parametrize("name", PARSERS)

@@ -38,13 +38,21 @@ def own_files(context: Context, folder: Path) -> Iterator[Path]:
 def copy_file(source: Path, target: Path) -> None:
     target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     if source.suffix == ".db":  # another process may be writing to either
-        with closing(sqlite3.connect(source)) as original, closing(sqlite3.connect(target)) as copy:
-            original.backup(copy)
+        with closing(sqlite3.connect(source)) as original:
+            copy_pages(original, target)
     elif source.name == SETTINGS_FILE:
         # A restored workspace would otherwise open the store that the backup was taken from.
         target.write_bytes(_DATABASE_URL.sub(b"", source.read_bytes()))
     else:
         shutil.copyfile(source, target)
+
+
+def copy_pages(original: sqlite3.Connection, target: Path) -> None:
+    try:
+        with closing(sqlite3.connect(target)) as copy:
+            original.backup(copy)
+    except sqlite3.Error as error:
+        raise AndonError(f"The copy {target} cannot be made: {error}.", code="system_error") from None
 
 
 def pack(folder: Path, tally: Tally, made_at: datetime, file: Path) -> None:
