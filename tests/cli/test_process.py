@@ -12,6 +12,8 @@ from importlib.metadata import version
 
 import pytest
 
+from andon import app
+from andon.desks.supply.operations import cases
 from tests.cli import workshop
 
 WORKSHOP = [sys.executable, workshop.__file__]
@@ -70,9 +72,11 @@ def modules_loaded_by(*words, **variables):
 
 
 def test_listing_a_desks_proposals_does_not_load_its_calculation():
-    finish(sys.executable, "-m", "andon", "supply", "walkthrough")
-    loaded = modules_loaded_by("inbox", "--status", "executed")
-    assert "andon.ledger.inbox" in loaded
+    with app.open_context() as context:
+        case = cases.plan(context, cases.seed(context).id)
+        cases.propose(context, case.id, case.recommended, expected_revision=case.revision)
+    loaded = modules_loaded_by("inbox")
+    assert "sqlalchemy" in loaded
     assert not loaded & {"numpy", "polars", "pydantic", "alembic"}
 
 
