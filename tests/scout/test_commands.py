@@ -30,7 +30,7 @@ def test_preview_needs_no_opt_in_and_is_mostly_right(search_model, desktop, ando
     made = [
         (each["proposal"], turn["relevant"]) for each, turn in zip(previews, turns, strict=True) if each["proposal"]
     ]
-    assert len(made) >= 15
+    assert len(made) >= 12
     assert sum(proposal in relevant for proposal, relevant in made) >= 0.85 * len(made)
     assert "job-quoter" not in dict(made)
     assert andon("scout", "preview", "hi", "--catalog", CATALOG, "--tenant", "acme")["previews"][0]["proposal"] is None

@@ -75,11 +75,25 @@ def test_a_tenant_gets_its_own_listing_also_from_a_message_with_a_picture(deskto
     assert desktop.proposed() == ["job-quoter"]
 
 
-@pytest.mark.parametrize("platform", ["cron", "subagent"])
+@pytest.mark.parametrize("platform", ["cron", "subagent", "telegram", "webhook"])
 def test_turns_that_no_operator_typed_are_not_watched(desktop, say, platform):
     desktop.opt_in()
     say(INVOICES, platform=platform)
     assert desktop.calls() == []
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "[ASYNC DELEGATION COMPLETE]\n",
+        "[IMPORTANT: Background process 7 ended. Output:\n",
+        "[The user attached an image. ",
+        "have a look\n\n--- Attached Context ---\n\n",
+    ],
+)
+def test_what_hermes_adds_to_a_message_is_not_read(memory, say, opening):
+    say(f"{opening}{INVOICES}", f"[urgent] {LABELS}")
+    assert ["label" in body["query"] for *_, body in memory.requests] == [True]
 
 
 def test_opting_out_takes_effect_in_a_running_session(desktop, say):

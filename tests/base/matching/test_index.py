@@ -147,6 +147,15 @@ def test_a_damaged_cache_is_rebuilt(opened, tmp_path, kept_bytes):
     assert opened().search("barcodes") == found
 
 
+def test_indexing_one_catalog_does_not_hold_up_another(opened, tmp_path):
+    with ThreadPoolExecutor(1) as pool:
+
+        def entries():
+            return [CATALOG[0]._replace(id=best(pool.submit(opened).result(10).search("barcodes")))]
+
+        assert cache.open_index(tmp_path / "slow", "1", entries, Models()).ids == ["labels"]
+
+
 def test_threads_share_an_index(opened, models):
     index, queries = opened(models=models), [each.description for each in CATALOG] * 5
     with ThreadPoolExecutor(4) as pool:

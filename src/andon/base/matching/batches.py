@@ -1,25 +1,13 @@
 """A file of requests: JSON Lines, with a `query` in each line."""
 
 import json
-from io import BytesIO, TextIOWrapper
 from pathlib import Path
 
 from andon.base.errors import Fault, InputError
+from andon.base.text_files import read_text
 
 _LARGEST_BYTES = 50_000_000
 _MOST_FAULTS = 20
-
-
-def read_text(file: Path, largest_bytes: int) -> str:
-    """UTF-8, or the UTF-16 that Windows' shell writes, with any line ends. Raises ValueError with what is wrong."""
-    with file.open("rb") as opened:
-        content = opened.read(largest_bytes + 1)
-    if len(content) > largest_bytes:
-        raise ValueError(f"It is larger than {largest_bytes:,} bytes")
-    try:
-        return TextIOWrapper(BytesIO(content), json.detect_encoding(content)).read()
-    except UnicodeDecodeError:
-        raise ValueError("It is not text in UTF-8") from None
 
 
 def read_queries(file: Path) -> list[str]:

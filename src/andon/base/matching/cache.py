@@ -29,7 +29,7 @@ _SAVE_EVERY = 50
 _MOST_OPEN = 4
 
 _open: dict[Path, tuple[str, Index]] = {}
-_opening = threading.Lock()
+_locks: dict[Path, threading.Lock] = {}  # indexing one catalog must not hold up a search of another
 
 
 def open_index(
@@ -38,13 +38,13 @@ def open_index(
     """`folder` is this catalog's own. `version` changes with the entries, which are fetched only when it is new."""
     encoders = [each for each in (models.english, models.multilingual) if each] if models.english else []
     key = digest_of([_FORMAT, version, [each.key for each in encoders]])
-    with _opening:
+    with _locks.setdefault(folder, threading.Lock()):
         known, index = _open.pop(folder, ("", None))
         if index is None or known != key:
             index = _load(folder, key, encoders) or _build(folder, key, entries(), encoders, progress)
         _open[folder] = key, index
-        if len(_open) > _MOST_OPEN:
-            del _open[next(iter(_open))]
+        for oldest in list(_open)[:-_MOST_OPEN]:
+            _open.pop(oldest, None)
         return index
 
 

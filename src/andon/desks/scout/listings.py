@@ -1,6 +1,5 @@
 """Listings, from a catalog file or a search's hits, and which of them a tenant may see."""
 
-import json
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -8,8 +7,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from andon.base.errors import Fault, InputError
-from andon.base.matching.batches import read_text
 from andon.base.matching.entries import Entry, version_of
+from andon.base.text_files import read_json
 from andon.desks.scout.redacting import Redactor
 
 LONGEST_ID = 120  # its link must fit in a toast
@@ -84,10 +83,7 @@ def _read(tenant: str, file: Path, modified: int, size: int) -> Catalog:
 
 
 def _items(file: Path) -> list[object]:
-    try:
-        items = json.loads(read_text(file, _LARGEST_BYTES))
-    except (ValueError, RecursionError) as error:
-        raise InputError([Fault(f"It cannot be read as JSON: {error}", file.name)]) from None
+    items = read_json(file, _LARGEST_BYTES)
     if not isinstance(items, list) or len(items) > _MOST_LISTINGS:
         raise InputError([Fault(f"A catalog is a JSON list of up to {_MOST_LISTINGS:,} listings", file.name)])
     return items

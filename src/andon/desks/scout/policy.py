@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from andon.base.errors import Fault, InputError
-from andon.base.matching.batches import read_text
 from andon.base.messages import Message
+from andon.base.text_files import read_text
 from andon.desks.scout import messages
 from andon.desks.scout.places import policy_file
 

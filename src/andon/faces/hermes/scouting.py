@@ -2,6 +2,7 @@
 
 import atexit
 import logging
+import re
 import sys
 import threading
 import time
@@ -15,7 +16,12 @@ from andon.faces.hermes.homes import plugin_workspace
 
 _MOST_WAITING = 8  # behind a slow search, older turns are dropped
 _EXIT_SECONDS = 5
-_NO_OPERATOR = ("subagent", "cron")
+# On the other platforms the writer is a job, a subagent, or someone in a chat app who may be a customer.
+_AT_THE_DESKTOP = (None, "", "cli", "tui", "desktop", "acp")
+# Hermes puts a subagent's answer, a program's output or a skill in the operator's place, opening with a bracket.
+_NOT_TYPED = re.compile(
+    r"\A\s*\[(?:[A-Z]{5}|The user |Continuing ).*|\n--- (?:Context Warnings|Attached Context) ---.*", re.DOTALL
+)
 _SESSION_START = object()
 
 
@@ -40,7 +46,7 @@ class Lookout:
 
     def _queue(self, item: object, platform: object) -> None:
         # Hermes reviews a chat by giving itself a prompt, on a thread of this name.
-        if platform in _NO_OPERATOR or threading.current_thread().name == "bg-review":
+        if platform not in _AT_THE_DESKTOP or threading.current_thread().name == "bg-review":
             return
         with self._changed:
             if not self._started:
@@ -87,8 +93,8 @@ class Lookout:
             scout = Scout(context, reading.policy, Outside(market_memory.MemorySearch, toasts.show))
             if item is _SESSION_START:
                 scout.warm_up()
-            else:
-                scout.watch(_text_of(item))
+            elif text := _typed(item):
+                scout.watch(text)
 
     def _go_on(self, *progress: object) -> None:
         if self._leaving:
@@ -101,7 +107,8 @@ class Lookout:
             print(problem, file=sys.stderr)
 
 
-def _text_of(message: object) -> str:
-    """A message with a picture is a list of parts."""
+def _typed(message: object) -> str:
+    """What the operator wrote, less what Hermes added. A message with a picture is a list of parts."""
     parts = [each.get("text") for each in message if isinstance(each, dict)] if isinstance(message, list) else [message]
-    return "\n".join(part for part in parts if isinstance(part, str)).encode(errors="replace").decode()
+    text = "\n".join(part for part in parts if isinstance(part, str))
+    return _NOT_TYPED.sub("", text).encode(errors="replace").decode()
