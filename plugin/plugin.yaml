@@ -1,6 +1,6 @@
 name: andon
 version: 0.1.0
-description: Finds the orders that will be late and prepares ways to save them. Only a person approves.
+description: Prepares decisions on late orders, shifts and sales follow-ups, and finds specialists. Only a person approves.
 kind: standalone
 requires_hermes: ">=0.19.0"
 # Hermes installs nothing for this folder. See after-install.md.

@@ -159,7 +159,7 @@ def test_hermes_without_the_plugin_reaches_the_server_as_the_manual_says(mai, an
     def script():
         assert "SIMULATED" in str((yield "mcp__andon__ops_seed_demo", {}))
 
-    manual = (Path(__file__).parents[2] / "docs" / "mcp.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs" / "agents.md").read_text(encoding="utf-8")
     token = mai("tokens", "add", "assistant", "--as", "Mai")["token"]
     with http_server(sys.executable) as url:
         port = str(httpx.URL(url).port)

@@ -143,7 +143,7 @@ def test_a_layouts_columns_are_listed(andon):
 
 
 def test_the_layout_in_the_docs_reads_its_erp_and_writes_its_order_file(tmp_path, data_dir, pytestconfig):
-    page = (pytestconfig.rootpath / "docs" / "erp-layouts.md").read_text("utf-8")
+    page = (pytestconfig.rootpath / "docs" / "reference" / "erp-exports.md").read_text("utf-8")
     add_layout(data_dir, "mill.toml", re.findall(r"```toml\n(.*?)```", page, re.DOTALL)[0])
     loaded = Site(tmp_path, {}, data_dir)(
         parts="Part No,Description,Stock Unit\nA,Pump,ea",

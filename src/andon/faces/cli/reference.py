@@ -72,7 +72,8 @@ def _section(operation: AnyOperation[Any]) -> Iterator[str]:
     yield operation.description
     if inputs := [*argument_help(operation), *((_spelled(each), each.help or "") for each in options)]:
         yield _table(("Input", "Meaning"), [(f"`{name}`", meaning) for name, meaning in inputs])
-    yield f"JSON fields: {', '.join(f'`{name}`' for name in operation.result_fields)}."
+    fields = f"JSON fields: {', '.join(f'`{name}`' for name in operation.result_fields)}."
+    yield f"{fields} Over HTTP: `{operation.route.replace(' ', ' /api')}`." if operation.route else fields
 
 
 def _spelled(option: click.Option) -> str:

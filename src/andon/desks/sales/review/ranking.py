@@ -1,7 +1,7 @@
 """Ranks conversations by how soon they need a person.
 
 Each sign of trouble adds points, and each sign of goodwill takes some away. Those of the plain signs are a judgement
-of what matters. Those of the tone are rounded from a fit to rated dialogues: see docs/sales-scoring.md.
+of what matters. Those of the tone are rounded from a fit to rated dialogues: see docs/accuracy.md.
 """
 
 import math
