@@ -54,7 +54,7 @@ def card(context: Context, proposal: Proposal) -> Card | None:
     effects = [_details(proposal, position) for position in range(len(proposal.effects))]
     link = Link(f"/supply/cases/{proposal.subject}", _("Open the case"))
     quantities = _quantity_fields(sending.documents_of(proposal))
-    if proposal.title.id != messages.PLAN.id:
+    if proposal.title.id not in (messages.PLAN.id, messages.SAVING_PLAN.id):
         return Card(effects=effects, link=link, editable=quantities)
     with context.read() as tx:
         known = options.of_case(tx, records.get(tx, proposal.subject))
