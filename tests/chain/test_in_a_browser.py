@@ -1,25 +1,20 @@
 """The sample company's chain, followed by a person."""
 
-import threading
-
-import pytest
 from playwright.sync_api import expect
 
 from andon.ledger import worker
 from tests.web.serving import settled
 
 
-@pytest.fixture
-def sample(site, short_search):
-    """With the jobs running, as under `andon serve`."""
+def poll(site):
+    """What `andon serve` does every two seconds."""
+    assert not any(each.error for each in worker.run_jobs(site.context, only_due=True))
+
+
+def test_from_the_stop_to_the_customers_notice_and_from_a_pasted_delay_to_a_second_story(site, page, short_search):
     for name in ("supply", "fleet", "sales"):
         site.context.desks[name].demo(site.context)
-    stop = threading.Event()
-    with worker.in_threads(stop, lambda: worker.keep_running(site.context, stop)):
-        yield
-
-
-def test_from_the_stop_to_the_customers_notice_and_from_a_pasted_delay_to_a_second_story(sample, page):
+    poll(site)
     page.goto("/sales/briefing")
     expect(page.locator(".story")).to_contain_text("Tell Inchgarrow Breweries the new date of SO-4278")
 
@@ -41,6 +36,8 @@ def test_from_the_stop_to_the_customers_notice_and_from_a_pasted_delay_to_a_seco
     page.get_by_role("button", name="Approve and send").first.click()
     settled(page)
 
+    poll(site)
+    page.goto("/")
     notice = page.locator(".notice .story").get_by_role("link", name="Tell Inchgarrow").get_attribute("href")
     page.goto(notice)
     card = page.locator(".proposal")
@@ -53,17 +50,15 @@ def test_from_the_stop_to_the_customers_notice_and_from_a_pasted_delay_to_a_seco
     expect(card.locator(".story > li").last).to_contain_text("Done")
 
     page.get_by_role("link", name="Delays and stops").click()
-    page.get_by_label("Notice", exact=True).fill("PO-7716 is delayed by a few days.")
+    page.locator("textarea").fill("PO-7716 is delayed by a few days.")
     page.get_by_role("button", name="Read the notice").click()
     expect(page.locator(".card .note")).to_contain_text("is not one definite day")
-    page.get_by_label("Notice", exact=True).fill("PO-7716 is <b>now</b> delayed by six weeks.")
+    page.locator("textarea").fill("PO-7716 is <b>now</b> delayed by six weeks.")
     page.get_by_role("button", name="Read the notice").click()
     expect(card).to_contain_text("PO-7716 is <b>now</b> delayed by six weeks.")
     card.get_by_role("button", name="Approve").click()
     settled(page)
-    for _ in range(60):
-        page.goto("/")
-        if page.get_by_role("heading", name="A notice moves PO-7716").count():
-            break
-        page.wait_for_timeout(2000)
+    poll(site)
+    page.goto("/")
+    expect(page.locator(".notice").first).to_contain_text("A notice moves PO-7716")
     expect(page.locator(".notice .story").first).to_contain_text("slip")

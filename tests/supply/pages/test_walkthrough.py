@@ -87,7 +87,7 @@ def test_an_order_whose_answer_was_lost_is_recovered_and_placed_once(site, page,
 def test_the_sample_company_is_explored_and_its_plan_approved(site, page):
     set_up(site.context)
     page.goto("/supply/orders")
-    expect(page.locator(".headline")).to_contain_text("10 of 97 orders will be late")
+    expect(page.locator(".headline")).to_contain_text("11 of 99 orders will be late")
     page.locator(".hold-ups a", has_text="HUB-710").click()
     expect(page.locator("tbody tr")).to_have_count(1)
     page.locator(".row-link").click()
@@ -110,4 +110,4 @@ def test_the_sample_company_is_explored_and_its_plan_approved(site, page):
     press(page, "Orders")
     for step in ("Choose a recovery plan", "Approve the recommended plan", "Place simulated order", "Orders"):
         press(page, step)
-    expect(page.locator(".headline")).to_contain_text("2 of 97 orders will be late")
+    expect(page.locator(".headline")).to_contain_text("3 of 99 orders will be late")

@@ -92,9 +92,7 @@ CONTACT = Phrase(
     "{customer} has {count} contacts. {name} was chosen by status, then by who was last in touch.",
     one="{name} is the contact at {customer}.",
 )
-RESTS_ON_PLAN = Phrase(
-    "sales.notice.rests_on_plan", "The date assumes that the proposed recovery plan is followed."
-)
+RESTS_ON_PLAN = Phrase("sales.notice.rests_on_plan", "The date assumes that the proposed recovery plan is followed.")
 NO_CONTACT = Phrase("sales.notice.no_contact", "No contact is known at {customer}. Import a lead with that company")
 CONTACT_UNREACHABLE = Phrase(
     "sales.notice.unreachable", "Each contact at {customer} has no address, has bounced or has opted out"

@@ -16,6 +16,12 @@ from andon.ledger.context import Context
 from andon.ledger.pages import Go, Show, Visit, Work
 from andon.ledger.transaction import Transaction
 
+_EXAMPLE_ORDER = {
+    "order": "SO-1001",
+    "items": "- 4 x Pump",
+    "due": "Monday 1 March 2027",
+    "new_date": "Friday 5 March 2027",
+}
 _EXAMPLE = Lead._make([None] * len(Lead._fields))._replace(name="Alex Example", company="Example Works")
 _RUNS, _BRIEFINGS = 20, 7
 
@@ -71,7 +77,7 @@ def templates_page(context: Context, visit: Visit) -> Show:
     book = asked_book(context, visit)
     with context.read() as tx:
         ours, held = profile.read(tx, book.sandbox), templates.read_all(tx, book.sandbox)
-    shown = [(template, Wording(template, ours).letter(_EXAMPLE)) for template in held]
+    shown = [(template, Wording(template, ours).letter(_EXAMPLE, _EXAMPLE_ORDER)) for template in held]
     placeholders = (*templates.OF_THE_LEAD, *templates.OF_THE_PROFILE)
     return Show("sales/templates.html", book=book, templates=shown, placeholders=placeholders, words=words)
 

@@ -13,7 +13,6 @@ from andon.desks.supply.chain import slips, stops, telling
 from andon.desks.supply.planning.plan import Choices
 from andon.desks.supply.recovery.options import Budget
 from andon.desks.supply.stored import setbacks, sites
-from andon.desks.supply.stored.choices import find_choices
 from andon.desks.supply.stored.current import StoredPlant, stored_plant
 from andon.desks.supply.stored.setbacks import Setback
 from andon.ledger import lifecycle, proposals
@@ -85,7 +84,8 @@ def _prospect(tx: Transaction, sandbox: str) -> _Prospect:
     approved = freshness.choices_left(tx, followed, stored.plant) if followed else None
     offer = _last_offer(tx, undecided) if undecided else None
     if undecided and offer and offer.status is Status.PENDING:
-        offered = find_choices(stored.plant, records.plan_of(tx, undecided, offer.payload["option"])["choices"])
+        # As it will be built once it is approved, so that approving it moves no customer's date.
+        offered = freshness.choices_left(tx, undecided, stored.plant, offer.payload["option"])
         return _Prospect(stored, approved, offered, case, True)
     return _Prospect(stored, approved, approved, case, False)
 

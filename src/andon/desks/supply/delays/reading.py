@@ -19,7 +19,8 @@ _DELIVERY = re.compile(r"deliver|arriv|\bship|d[ie]spatch|\bet[ad]\b|expect|read
 _OTHER_MATTER = re.compile(
     r"invoice|payment|\bpay\b|\bcall\b|meeting|\b(?:update|inform|contact) you|let (?:you|us) know"
     r"|get back|\breply|respond"
-    r"|\bclosed\b|holiday|office|\bdated\b|placed|ordered|\bsince $|\bshut|\b(?:e-?mail|letter|message) (?:of|from)|confirm by"
+    r"|\bclosed\b|holiday|office|\bdated\b|placed|ordered|\bsince $|\bshut"
+    r"|\b(?:e-?mail|letter|message) (?:of|from)|confirm by"
     r"|opening hours|\btel\b|\bphone\b|\bfax\b"
 )
 _REASON = re.compile(rf"\b(?:because|due to|owing to|as our)\b[^,;{BLANK}]*$")

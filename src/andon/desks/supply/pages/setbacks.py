@@ -13,7 +13,6 @@ from andon.ledger.pages import Card, Field, Go, Link, Show, Visit, Work
 from andon.ledger.records import Proposal
 
 
-
 def setbacks_page(context: Context, visit: Visit, place: Place, read: Notices | None = None) -> Show:
     stops = [each for each in setbacks.stops(context).stops if each.simulated == place.simulated]
     return Show("supply/setbacks.html", place=place, stops=stops, read=read, typed=visit.form)
