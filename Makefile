@@ -5,7 +5,7 @@ PYTHON ?= $(shell for each in python3 python3.14 python3.13 python3.12 python3.1
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.lock
 
-.PHONY: help demo test test-postgres lint format docs catalogs lock hermes tryton temporal check-wheel check-pins
+.PHONY: help demo test test-postgres lint format docs baseline catalogs lock hermes tryton temporal check-wheel check-pins
 
 help: ## List these targets
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/make \1: \2/p' Makefile
@@ -32,6 +32,9 @@ format: .venv/.tools ## Format the code and sort its imports
 
 docs: .venv/.andon ## Rewrite docs/commands.md from the declarations
 	$(BIN)/python -m andon.faces.cli.reference docs/commands.md
+
+baseline: .venv/.andon ## Rewrite the script that creates a SQLite store, after adding a migration
+	$(BIN)/python -m andon.store.migrations.baseline
 
 catalogs: .venv/.andon ## Add new texts to the message catalogs, to be translated
 	$(BIN)/python -m andon.faces.web.catalogs

@@ -14,6 +14,7 @@ import andon
 from andon.base.errors import AndonError
 from andon.ledger.context import Context
 from andon.store import database, migrations
+from andon.store.migrations import baseline
 from andon.store.schema import metadata
 
 
@@ -24,6 +25,19 @@ def test_the_migrations_arrive_at_the_declared_schema(workspace):
     with Context() as context, context.read() as tx:
         assert compare_metadata(MigrationContext.configure(tx.db), metadata) == []
         assert set(inspect(tx.db).get_table_names()) == {*metadata.tables, "alembic_version"}
+
+
+def test_a_new_sqlite_store_is_what_the_migrations_make():
+    kept = migrations.BASELINE.read_text("utf-8").splitlines()[1:]
+    assert sorted(kept) == sorted(f"{each};" for each in baseline.statements()), "Run: make baseline"
+
+
+def test_each_new_store_has_an_id_of_its_own(tmp_path):
+    def new_id(name):
+        with Context(tmp_path / name) as context, context.read() as tx:
+            return tx.db.scalar(text("SELECT id FROM workspace"))
+
+    assert new_id("one") != new_id("other")
 
 
 def test_the_history_is_one_line_and_its_files_are_named_for_their_revisions():

@@ -7,6 +7,7 @@ from sqlalchemy import Connection, inspect
 from andon.base.errors import AndonError
 
 _FOLDER = Path(__file__).parent
+BASELINE = _FOLDER / "baseline.sql"  # a heading, then a statement to a line
 
 
 def revisions() -> list[str]:
@@ -29,8 +30,15 @@ def is_current(db: Connection) -> bool:
 
 def upgrade(db: Connection) -> None:
     """Runs in the caller's writing transaction, so it happens once, and wholly or not at all."""
-    if is_current(db):
-        return
+    if db.dialect.name == "sqlite" and not inspect(db).has_table("alembic_version"):
+        # Spares a new workspace's first command the import of Alembic.
+        for statement in BASELINE.read_text("utf-8").splitlines()[1:]:
+            db.exec_driver_sql(statement)
+    if not is_current(db):
+        run_alembic(db)
+
+
+def run_alembic(db: Connection) -> None:
     from alembic import command
     from alembic.config import Config
 

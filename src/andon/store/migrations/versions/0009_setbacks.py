@@ -11,7 +11,8 @@ def upgrade() -> None:
     op.create_table(
         "supply_setbacks",
         sa.Column("seq", sa.BigInteger().with_variant(sa.Integer, "sqlite"), primary_key=True),
-        sa.Column("signal_id", sa.Text, nullable=False, unique=True),
+        sa.Column("signal_id", sa.Text, nullable=False),
         sa.Column("sandbox", sa.Text, sa.ForeignKey("supply_sites.sandbox"), nullable=False, index=True),
         sa.Column("details", sa.JSON, nullable=False),
+        sa.UniqueConstraint("signal_id", name="uq_supply_setbacks_signal_id"),
     )
