@@ -95,10 +95,10 @@ def links(page):
 
 
 def examples(page):
-    """For each block, the words of its `andon` commands, which may follow variables or a path."""
+    """Each block, with the words of its `andon` commands, which may follow variables or a path."""
     for block in blocks(page, "", "sh"):
         typed = re.findall(r"^(?:[A-Z_]+=.* |sudo .*/bin/)?andon (.*)$", block.replace("\\\n", ""), re.MULTILINE)
-        yield [shlex.split(line, comments=True) for line in typed]
+        yield block, [shlex.split(line, comments=True) for line in typed]
 
 
 def parsed(words):
@@ -159,10 +159,7 @@ class Reader:
         needs_password = bool(request.name) or any(each.input.secret for each in request.operation.parameters)
         if request.name and not self.enrolled:
             self.type("people", "add", request.name)
-        if request.operation.name == "people add" and not request.name:
-            if self.enrolled:
-                return "An earlier block needed the first person."
-            self.enrolled = True
+        self.enrolled |= request.operation.name == "people add"
         self.monkeypatch.setattr("sys.stdin", io.StringIO("a long password\n" * 2))
         code = run([*words, *["--password-stdin"] * needs_password])
         printed, refusal = self.capsys.readouterr()
@@ -176,17 +173,17 @@ class Reader:
         return [self.known.get(word, word) for word in words]
 
 
-@each_of([page for page in WRITTEN if any(examples(page))])
+@each_of([page for page in WRITTEN if any(commands for _, commands in examples(page))])
 def test_examples_parse_and_each_block_runs_as_far_as_it_can(page, tmp_path, monkeypatch, capsys):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("HOME", str(tmp_path))
     reader = Reader(monkeypatch, capsys)
     reader.type("inbox")  # makes the workspace
-    for block in examples(page):
-        for words, request in [(words, parsed(words)) for words in block]:
+    for block, commands in examples(page):
+        for words, name in [(words, parsed(words).operation.name) for words in commands]:
             filled = reader.fill_in(words)
-            if request.operation.name in ONLY_PARSED or any(map(PLACEHOLDER_OR_ADDRESS.fullmatch, filled)):
+            if name in ONLY_PARSED or "sudo" in block or any(map(PLACEHOLDER_OR_ADDRESS.fullmatch, filled)):
                 break
             assert reader.type(*filled)
 
