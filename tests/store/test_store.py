@@ -59,6 +59,7 @@ def test_a_newer_format_is_refused_and_left_alone(workspace):
 def test_a_migration_that_fails_leaves_nothing_half_made(workspace, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr("alembic.op.execute", lambda statement: 1 / 0)
+        patch.setattr(migrations, "BASELINE", Path(os.devnull))
         with pytest.raises(ZeroDivisionError), Context().read():
             pass
     with Context() as context, context.read() as tx:
