@@ -6,6 +6,7 @@ from random import Random
 
 import pytest
 
+from andon.desks.supply.learning import assurance
 from tests.supply.learning.histories import TODAY, history, late_by, punctual, receipts
 from tests.supply.plants import ORANGE
 
@@ -159,6 +160,25 @@ def test_the_sure_plan_pays_the_least_that_makes_it_so_and_orders_ahead_where_th
     )
     assert recommended(andon("supply", "recover", plant, "--sure", 60))["incremental_cost_minor"] == 1000
     assert "50 to 99" in andon.refusal("supply", "recover", plant, "--sure", 0.9)["message"]
+
+
+@pytest.mark.parametrize("asked", [(), ("--sure", 90)])
+def test_searching_and_sampling_share_one_time_limit(andon, monkeypatch, asked):
+    searches, search = [], assurance.recover
+
+    def watched(plant, budget, progress):
+        searches.append(budget.seconds)
+        return search(plant, budget, progress)
+
+    monkeypatch.setattr(assurance, "recover", watched)
+    assert recommended(andon("supply", "recover", andon.export(**SHAKY), "--time-limit", 8, *asked))["samples"]
+    assert 0 < sum(searches) <= 4
+
+
+def test_few_samples_claim_no_more_certainty_than_they_have(andon):
+    tables = SHAKY | {"receipts": receipts(history("ACME", punctual))}
+    said = andon.text("supply", "recover", andon.export(**tables), "--time-limit", 0)
+    assert ("20 samples" in said, ">95%" in said, ">99%" in said) == (True, True, False)
 
 
 def test_when_no_plan_is_sure_it_says_so_and_what_one_would_cost(andon):

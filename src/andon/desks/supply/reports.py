@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from math import sqrt
+from math import ceil, sqrt
 from pathlib import Path
 
 from andon.base.messages import Message, Phrase
@@ -175,6 +175,11 @@ class OptionReport:
         samples = self.samples or 1
         return SAMPLED(count=samples, points=round(50 / sqrt(samples)))
 
+    @property
+    def finest_percent(self) -> int:
+        """What one sample stands for. Twenty that all end well do not make an order 99% sure."""
+        return ceil(100 / (self.samples or 1))
+
 
 @dataclass(frozen=True, slots=True)
 class BoundReport:
@@ -283,16 +288,18 @@ def chances_view(options: Sequence[OptionReport]) -> View:
     yield Heading("Chance of shipping on time")
     by_order = list(zip(*(option.orders for option in options), strict=True))
     by_order.sort(key=lambda ships: -max((1 - each.chance_on_time for each in ships if each.chance_on_time), default=0))
-    rows = [(ships[0].order, *(_chance_text(each.chance_on_time) for each in ships)) for ships in by_order]
+    finest = options[0].finest_percent
+    rows = [(ships[0].order, *(_chance_text(each.chance_on_time, finest) for each in ships)) for ships in by_order]
     yield Table(["Order", *(option.id for option in options)], rows, limit=15, rest=_ALL)
     yield options[0].sampling
 
 
-def _chance_text(chance: float | None) -> str:
+def _chance_text(chance: float | None, finest: int) -> str:
     """Samples prove nothing certain. It rounds down, so that a chance never looks enough when it is not."""
     if chance is None:
         return "unknown"
-    return ">99%" if chance > 0.99 else "<1%" if chance < 0.01 else f"{int(100 * chance + 1e-6)}%"
+    percent = int(100 * chance + 1e-6)
+    return f">{100 - finest}%" if chance > 0.99 else f"<{finest}%" if chance < 0.01 else f"{percent}%"
 
 
 def findings_view(

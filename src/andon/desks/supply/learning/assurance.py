@@ -25,8 +25,9 @@ from andon.desks.supply.recovery.alternatives import as_option
 from andon.desks.supply.recovery.options import SURE, SURE_OVER_LIMIT, Assurance, Budget, Option, Recovery
 from andon.desks.supply.recovery.search import recover
 
-# How many jobs are replayed for each second of the time limit, and how many a replay costs before its first.
-_JOBS_A_SECOND, _JOBS_TO_START = 450_000, 250
+_SAMPLING_SHARE = 0.5  # of the time limit
+# How many jobs are replayed in a second, and how many a replay costs before its first.
+_JOBS_A_SECOND, _JOBS_TO_START = 900_000, 250
 _FEWEST_SAMPLES, _MOST_SAMPLES = 20, 1000
 # An order that needs several deliveries needs each to be surer. Each round leaves them this much of their risk.
 _ROUNDS, _RISK_LEFT = 4, 0.45
@@ -39,10 +40,13 @@ def recover_with_chances(
     """A `sure_percent` of 0 asks for the chances alone."""
     suppliers = Suppliers(plant, history)
     informed = any(suppliers.habits(row) for row in range(len(plant.suppliers)))
-    found = recover(plant, _share(budget, _FIRST_SHARE) if informed and sure_percent else budget, progress)
     if not informed:
+        found = recover(plant, budget, progress)
         return _concluded(found, found.best, sure_percent, False, messages.NO_HISTORY()) if sure_percent else found
-    judge = _Judge(plant, suppliers, _samples(found, budget), sure_percent / 100)
+    search = _share(budget, 1 - _SAMPLING_SHARE)
+    found = recover(plant, _share(search, _FIRST_SHARE) if sure_percent else search, progress)
+    samples = _samples(found, _share(budget, _SAMPLING_SHARE), plans_to_come=_ROUNDS if sure_percent else 0)
+    judge = _Judge(plant, suppliers, samples, sure_percent / 100)
     options = []
     for done, option in enumerate(found.options):
         progress("Sampling arrivals", done, len(found.options))
@@ -50,7 +54,7 @@ def recover_with_chances(
     found = replace(found, options=tuple(options))
     if not sure_percent:
         return found
-    surer = list(_surer(judge, _share(budget, (1 - _FIRST_SHARE) / _ROUNDS), found.best, progress))
+    surer = list(_surer(judge, _share(search, (1 - _FIRST_SHARE) / _ROUNDS), found.best, progress))
     surer += [_thinned(judge, each) for each in surer if each.sure]
     return _choose(judge, found, surer, sure_percent)
 
@@ -192,8 +196,10 @@ def _chances(option: Option) -> Floats:
     return option.chances.by_order
 
 
-def _samples(found: Recovery, budget: Budget) -> int:
-    jobs = sum(len(each.plan.jobs) + len(each.plan.ships) + _JOBS_TO_START for each in found.options)
+def _samples(found: Recovery, budget: Budget, plans_to_come: int) -> int:
+    """Counted and not timed, so that a busy machine states the same chances."""
+    plans = [*(each.plan for each in found.options), *[found.best.plan] * plans_to_come]
+    jobs = sum(len(plan.jobs) + len(plan.ships) + _JOBS_TO_START for plan in plans)
     affordable = int((budget.seconds or 0) * _JOBS_A_SECOND) // jobs
     return budget.samples or min(max(affordable, _FEWEST_SAMPLES), _MOST_SAMPLES)
 

@@ -14,4 +14,4 @@ Sure = Annotated[
     float | None,
     Input("Recommend the cheapest plan with each order this sure, such as 90.", "PERCENT", minimum=0, maximum=99),
 ]
-TimeLimit = Annotated[float, Input("Seconds to search for.", "S", minimum=0, maximum=3600)]
+TimeLimit = Annotated[float, Input("Seconds to search and weigh chances.", "S", minimum=0, maximum=3600)]
