@@ -1,6 +1,6 @@
 """Times `fleet oee` and `fleet import` on invented logs that are out of order and have repeats.
 
-    python benchmarks/machine_logs.py FOLDER [--events N] [--spells] [--store]
+    python -m benchmarks.machine_logs FOLDER [--events N] [--spells] [--store]
 
 The logs are written to FOLDER unless they are there already.
 """
@@ -10,24 +10,23 @@ from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from command import Run, andon, yardstick_seconds
+from benchmarks.command import Run, andon, yardstick_seconds
 
-MACHINES = 200
 FIRST = 1_767_589_200  # a Monday, 06:00 in Berlin
 
 
-def write_logs(folder: Path, events: int, spells: bool) -> None:
+def write_logs(folder: Path, events: int, spells: bool, machines: int = 200, seed: int = 1) -> None:
     import numpy as np
     import polars as pl
 
-    random, names = np.random.default_rng(1), pl.Series([f"M-{number:03}" for number in range(MACHINES)])
+    random, names = np.random.default_rng(seed), pl.Series([f"M-{number:03}" for number in range(machines)])
 
     def times(seconds: np.ndarray) -> pl.Series:
         instants = pl.Series((FIRST + seconds.ravel()) * 1000).cast(pl.Datetime("ms", "UTC"))
         return instants.dt.convert_time_zone("Europe/Berlin").dt.strftime("%Y-%m-%dT%H:%M:%S%:z")
 
     def write(name: str, seconds: np.ndarray, **columns: object) -> None:
-        rows = pl.DataFrame({"machine": names.gather(np.repeat(np.arange(MACHINES), seconds.shape[1])), **columns})
+        rows = pl.DataFrame({"machine": names.gather(np.repeat(np.arange(machines), seconds.shape[1])), **columns})
         order = np.argsort(seconds.ravel() + random.uniform(0, 900, seconds.size))
         order[1::100] = order[::100][: len(order[1::100])]
         rows[order].write_csv(folder / f"{name}.csv")
@@ -38,14 +37,14 @@ def write_logs(folder: Path, events: int, spells: bool) -> None:
     (folder / "shifts.csv").write_text(shifts)
     pl.DataFrame({"machine": names, "ideal_cycle_seconds": 5}).write_csv(folder / "machines.csv")
     share = 0.95 if spells else 0.5
-    lengths = random.integers(20, 580, (MACHINES, int(events * share) // MACHINES))
+    lengths = random.integers(20, 580, (machines, int(events * share) // machines))
     ends = lengths.cumsum(axis=1)
     stop = np.where(np.arange(ends.shape[1]) % 2, random.integers(1, 4, ends.shape), 0).ravel()
     when = {"start": times(ends - lengths), "end": times(ends)} if spells else {"time": times(ends - lengths)}
     state, reason = pl.Series(["running", "down", "starved", "setup"]), pl.Series([None, "jam", None, "tool change"])
     write("states", ends, **when, state=state.gather(stop), reason=reason.gather(stop))
     period = round(300 * share / (1 - share))
-    read = np.tile(np.arange(1, events // MACHINES - ends.shape[1] + 1) * period, (MACHINES, 1))
+    read = np.tile(np.arange(1, events // machines - ends.shape[1] + 1) * period, (machines, 1))
     counter = random.poisson(period / 12, read.shape).cumsum(axis=1) % 2**16
     write("counts", read, time=times(read), counter=counter.ravel(), scrap=random.poisson(0.2, read.size))
 

@@ -17,8 +17,8 @@ HEADER = "id,name,email,company,phone,source,status,priority,last_contact,opted_
 SOURCES = ("website", "referral", "trade fair", "advert")
 
 
-def write_leads(path: Path, count: int) -> None:
-    draw, now = random.Random(7), datetime.now(UTC)
+def write_leads(path: Path, count: int, seed: int = 7) -> None:
+    draw, now = random.Random(seed), datetime.now(UTC)
     with path.open("w", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(HEADER.split(","))

@@ -27,6 +27,13 @@ PAGES = (
 )
 
 
+def write_chats(path: Path, count: int) -> None:
+    chats = pl.DataFrame(conversation_rows(datetime.now(UTC)))
+    copies = pl.DataFrame({"copy": range(count)}).join(chats, how="cross")
+    named = copies.with_columns(conversation=pl.format("{}-{}", "conversation", "copy"), lead=pl.format("L{}", "copy"))
+    named.drop("copy").write_csv(path)
+
+
 def write_files(folder: Path) -> tuple[Path, Path]:
     leads, won, _ = history(LEADS)
     is_open, is_hot = hidden(won, 0.5)[1], np.arange(LEADS) >= LEADS - HOT
@@ -36,10 +43,7 @@ def write_files(folder: Path) -> tuple[Path, Path]:
         priority=np.where(is_hot, "High", "Medium"),
         last_contact="created",
     ).write_csv(folder / "leads.csv")
-    chats = pl.DataFrame(conversation_rows(datetime.now(UTC)))
-    copies = pl.DataFrame({"copy": range(CHAT_COPIES)}).join(chats, how="cross")
-    named = copies.with_columns(conversation=pl.format("{}-{}", "conversation", "copy"), lead=pl.format("L{}", "copy"))
-    named.drop("copy").write_csv(folder / "chats.csv")
+    write_chats(folder / "chats.csv", CHAT_COPIES)
     return folder / "leads.csv", folder / "chats.csv"
 
 
