@@ -51,6 +51,7 @@ def test_a_shortage_is_met_by_exactly_one_order_through_two_kills_and_then_evalu
 
     synced = andon("supply", "sync")
     assert [(each["po"], each["standing"]) for each in synced["placed"]] == [(action["reference"], "in_erp")]
+    assert "no column" not in str(synced)
     assert (synced["proposals"], andon("supply", "check")["orders_late"]) == ([], 0)
 
     site.receive(action["reference"])

@@ -24,7 +24,7 @@ _LISTS = {
         "supplier item template rank lead_days purchase_uom min_quantity unit_price currency",
     ),
     "Stock": ("stock", "item location quantity"),
-    "Productions": ("work_orders", "work_order item quantity uom finishes material_issued"),
+    "Productions": ("work_orders", "work_order status item quantity uom finishes material_issued"),
     "Sales": ("orders", "order line customer status item quantity uom shipped due"),
     "Customer Shipments": ("shipments", "order line item quantity shipped"),
     "Purchases": ("purchase_orders", "po supplier status reference item quantity uom received promised"),
@@ -167,6 +167,7 @@ class TrytonLists:
         for each in self._api.records("production", [*where, ["type", "=", "assembly"]], fields):
             yield {
                 "work_order": each["rec_name"],
+                "status": "open",
                 "item": item_of(each),
                 "quantity": each["quantity"],
                 "uom": at(each, "unit.name"),
