@@ -77,7 +77,7 @@ def test_tables_search_sort_and_page_on_the_server(workspace, site, client):
 
     set_up(site.context)
     listed = orders("sort=-order") + orders("sort=-order&page=2")
-    assert (len(listed), listed) == (97, sorted(listed, reverse=True))
+    assert (len(listed), listed) == (99, sorted(listed, reverse=True))
     assert len(orders("q=po-7714")) == 3
     assert orders("sort=nonsense&page=999999")
     found = [
