@@ -75,6 +75,15 @@ def doubts(found):
         "is late. Due to a strike, delivery is on 20 November",
         "verschiebt sich auf den 20. November 2026",
         "verzögert sich um zwei Wochen",
+        "is late. The earliest we can do is Friday 20th Nov",
+        "is delayed. Production restarts on 9 November and delivery is planned for 20 November",
+        "is late. If all goes well it arrives on 20 November",
+        "is held up, and we are looking at Nov 20",
+        "is late. Our supplier let us down so we deliver on 20 November",
+        "is delayed to 20 November. The invoice is now due 30 November",
+        "is delayed to 20 November. We will confirm the date by 9 November",
+        "is late. The vessel was cancelled, and the new ETA is 20 November",
+        "is late. The balance moves from 6 November to 20 November",
         "sẽ giao trễ, ngày 20 tháng 11",
     ],
 )
@@ -143,6 +152,17 @@ def test_each_order_and_item_gets_the_date_that_is_said_of_it(text, expected):
         ("Our plant is shut until 16 November, so PO-1042 will be delayed.", "no_date"),
         ("PO-1042 will not be delivered on 13 November.", "no_date"),
         ("PO-1042, due 6 November, is delayed.", "no_date"),
+        ("PO-1042 is delayed, we will confirm a new date by 9 November.", "no_date"),
+        ("PO-1042 is late. We hope to have a revised ETA for you on Thursday.", "no_date"),
+        ("PO-1042 is late. Our supplier delivers on 16 November, after which we need another two weeks.", "no_date"),
+        ("PO-1042 has been cancelled as of 20 November.", "cancelled"),
+        ("We have to cancel your order PO-1042.", "cancelled"),
+        ("Subject: Automatic reply: PO-1042\n\nI am away until 16 November and will respond later.", "no_date"),
+        ("Subject: PO-1042\n\nWe need the drawings. Without them by 9 November we cannot deliver.", "no_date"),
+        ("Our quotation for PO-1042 is valid until 30 November.", "no_date"),
+        ("PO-1042 is delayed as the machine has been down for 3 days.", "no_date"),
+        ("PO-1043 is delayed to 4 November.", "sooner"),
+        ("We can deliver 40 pcs of PO-1042 on 6 Nov, the balance will follow on 20 Nov.", "which_line"),
         ("PO-1042 is delayed by 2-3 weeks.", "unclear"),
         ("PO-1042 is delayed by a few days.", "unclear"),
         ("PO-1042 is delayed to mid December.", "unclear"),
@@ -166,6 +186,11 @@ def test_each_order_and_item_gets_the_date_that_is_said_of_it(text, expected):
 def test_what_is_unclear_is_said_and_never_guessed(text, why):
     found = read(text)
     assert (moves(found), doubts(found)) == ({}, [why])
+
+
+def test_the_date_of_a_bill_moves_no_delivery():
+    found = read("PO-1042 is not delayed. Invoice due 30 November.")
+    assert (found.changes, found.doubts, found.unchanged) == ([], [], ["PO-1042"])
 
 
 def test_the_plants_date_order_settles_two_readings():

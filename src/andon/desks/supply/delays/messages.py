@@ -2,7 +2,7 @@
 
 from andon.base.messages import Phrase
 
-NOTICE = Phrase("supply.delay.notice", "A notice moves {po}{supplier} from {was} to {arrives}")
+NOTICE = Phrase("supply.delay.notice", "A notice moves {po}{supplier} to {arrives}. It was due {was}")
 CHANGE = Phrase("supply.delay.change", "Confirm that {po} now arrives {arrives}")
 READ = Phrase("supply.delay.read", "Read the mail from {sender}, which may announce a delay")
 QUOTE = Phrase("supply.delay.quote", "It says: \u201c{text}\u201d")
@@ -37,6 +37,11 @@ UNCLEAR = Phrase("supply.delay.unclear", "\u201c{text}\u201d is not one definite
 TWO_READINGS = Phrase("supply.delay.two_readings", "\u201c{text}\u201d may be {days}, so {po} is left as it is.")
 SEVERAL_DATES = Phrase("supply.delay.several_dates", "It gives several dates for {po}: {texts}.")
 PAST = Phrase("supply.delay.past", "\u201c{text}\u201d is in the past or years away, so {po} is left as it is.")
+SOONER = Phrase(
+    "supply.delay.sooner",
+    "It speaks of a delay, but \u201c{text}\u201d is before {po} is due, so that is left as it is.",
+)
+CANCELLED = Phrase("supply.delay.cancelled", "It may cancel {po}. If so, close that order in your ERP or tables.")
 WHICH_LINE = Phrase("supply.delay.which_line", "It may mean only a part of {po}, and does not say which line that is.")
 ALREADY_SHOWN = Phrase(
     "supply.delay.already_shown", "The dates of {po} already show a delay of {text}. It may mean that one, or another."

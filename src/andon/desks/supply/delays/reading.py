@@ -14,7 +14,9 @@ from andon.desks.supply.delays.passages import BLANK, DELAYED, UNCHANGED, Clause
 
 _FURTHEST = timedelta(days=2 * 365)
 _LONGEST_QUOTE, _MOST_DATES = 400, 20
-_DELIVERY = re.compile(r"deliver|arriv|\bship|d[ie]spatch|\bet[ad]\b|expect|ready|\bdue\b|liefer|livr|entrega|giao")
+_DELIVERY = re.compile(
+    r"deliver|arriv|\bship|d[ie]spatch|\bet[ad]\b|expect|ready|\bdue\b|earliest|looking at|liefer|livr|entrega|giao"
+)
 # A date that comes after these words is about something else.
 _OTHER_MATTER = re.compile(
     r"invoice|payment|\bpay\b|\bcall\b|meeting|\b(?:update|inform|contact) you|let (?:you|us) know"
@@ -22,7 +24,23 @@ _OTHER_MATTER = re.compile(
     r"|\bclosed\b|holiday|office|\bdated\b|placed|ordered|\bsince $|\bshut"
     r"|\b(?:e-?mail|letter|message) (?:of|from)|confirm by"
     r"|opening hours|\btel\b|\bphone\b|\bfax\b"
+    r"|\b(?:away|on leave|vacation|valid|expires?|if|unless|without)\b"
+    r"|\b(?:down|stopped|broken) for $|\b(?:stopped|restarts?|resumes?) on $"
 )
+# These use the words of a delivery for the date of a bill, of further news, or of the supplier's own supplies.
+_LOOK_ALIKE = re.compile(
+    rf"\b(?:invoice|payment|rechnung|zahlung)(?:(?!deliver|arriv|ship|d[ie]spatch|liefer|goods)[^,;{BLANK}])*$"
+    r"|(?:\bwill|'ll|shall|should|to) (?:confirm|advise|send|give|provide|share|have|know)\b"
+    r"[^,;]{0,50}\b(?:date|eta|update|news|schedule)\b[^,;:]{0,30}\b(?:by|on|before|within|in) (?:the )?$"
+    r"|(?:\bour (?:own )?(?:supplier|vendor|subcontractor)|raw material)"
+    rf"(?:(?!\b(?:so|we|your?|delivery)\b)[^,;{BLANK}])*$"
+    r"|\b(?:after (?:which|that)|thereafter)\b[^,;]*$"
+)
+_CANCELLED = re.compile(
+    rf"{BLANK} (?:is|was|has been|will be|had to be|wurde|wird) (?:now )?(?:cancel|storniert)"
+    rf"|\b(?:have|had|has) (?:to )?cancel\w* (?:your |the )?{BLANK}"
+)
+_LATE = re.compile(r"delay|postpon|verzög|verspät")
 _REASON = re.compile(rf"\b(?:because|due to|owing to|as our)\b[^,;{BLANK}]*$")
 _FORMER = re.compile(
     r"(?:(?:\bnot|n't|longer) (?:\w+ ){0,4}(?:arriv|deliver|ship|dispatch)(?!.*\bbefore\b)"
@@ -31,7 +49,7 @@ _FORMER = re.compile(
     r"(?:(?!\b(?:to|now|until|new|but|will|auf)\b)[^,;]){0,40}$"
 )
 _ARRIVAL = re.compile(r"arriv|deliver|\beta\b|reach|with you|receive|liefer|livr|giao")
-_LEAVING = re.compile(r"\bship|d[ie]spatch|\bleav|\betd\b|ex.works|versand")
+_LEAVING = re.compile(r"\bship|d[ie]spatch|\bleav|\betd\b|ex.works|finished|versand")
 _HEDGE = re.compile(
     r"\b(?:might|may be|could|probably|hopefully|at the earliest|at least|not before|about|around|approx)"
 )
@@ -81,6 +99,7 @@ def read(letter: Letter, index: Index, today: date, date_order: str | None = Non
     (opening, *rest), unknown = passages.split(letter.subject, letter.text, index, letter.written or today, date_order)
     everything = [clause for each in (opening, *rest) for clause in each.clauses]
     found = Reading(alarming=any(DELAYED.search(UNCHANGED.sub("", each.plain)) for each in everything))
+    found.alarming |= any(_CANCELLED.search(each.plain) for each in everything)
     for po in dict.fromkeys(po for each in (opening, *rest) for po in each.orders if po in index.lines):
         found.named = True
         own = [each for each in (opening, *rest) if po in each.orders]
@@ -112,6 +131,8 @@ class _Order:
             self._conclude(others, [whole, opening])
 
     def _conclude(self, lines: Sequence[OpenLine], scopes: Sequence[Passage]) -> None:
+        if cancelled := [each.sentence for each in scopes[0].clauses if _CANCELLED.search(each.plain)]:
+            return self._record(Doubt(self._po, messages.CANCELLED(po=self._po), _cut(cancelled[0])))
         for scope in scopes:
             if said := list(self._dated(scope, lines)):
                 return self._record(self._change(lines, scopes[0], scope, said))
@@ -171,6 +192,8 @@ class _Order:
         moved = [(line, day) for line, day in moved if day > line.expected or (day < line.expected and len(moved) == 1)]
         if not moved:
             return Doubt(po, messages.ALREADY_SHOWN(po=po, text=first.text), quote) if first.mention.shift else None
+        if any(day < min(line.promised, line.expected) for line, day in moved) and own.says(_LATE):
+            return Doubt(po, messages.SOONER(po=po, text=first.text), quote)
         naming = [each.sentence for each in own.clauses if BLANK in each.plain]
         quotes = dict.fromkeys([*naming[-1:], first.clause.sentence])
         relative = bool(first.mention.shift) or bool(first.mention.remark and "day" in first.mention.remark.values)
@@ -193,7 +216,7 @@ def _said(passage: Passage) -> Iterator[_Said]:
 def _is_aside(said: _Said) -> bool:
     """It dates the reason for the delay, or some other matter."""
     before = said.clause.plain[max(said.mention.start - 200, 0) : said.mention.start]
-    if (reason := _REASON.search(before)) and not DELAYED.search(reason[0]):
+    if _LOOK_ALIKE.search(before) or ((reason := _REASON.search(before)) and not DELAYED.search(reason[0])):
         return True
     since = _OTHER_MATTER.split(before)
     return len(since) > 1 and not (DELAYED.search(since[-1]) or _DELIVERY.search(since[-1]))
@@ -229,7 +252,8 @@ def _meant(lines: Sequence[OpenLine], own: Passage, scope: Passage) -> Sequence[
     lines = dated if dated and len(days) > 1 else lines
     scheduled = len({(line.item, line.expected) for line in lines}) > len({line.item for line in lines})
     by_number = len(lines) > 1 and not own.items and (own.says(_NUMBERED_LINE) or own.says(_REST))
-    return () if scheduled or by_number or own.says(_PART) or scope.says(_PART) else lines
+    split = len(lines) == 1 and any(_REST.search(each.lead_in) for each in list(_said(scope))[1:])
+    return () if scheduled or by_number or split or own.says(_PART) or scope.says(_PART) else lines
 
 
 def _new_day(line: OpenLine, said: _Said, scope: Passage) -> date:

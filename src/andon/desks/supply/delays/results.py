@@ -49,7 +49,7 @@ def notices_view(result: Notices) -> View:
     if result.unclear:
         yield Heading("Not understood")
         yield from (each.reason for each in result.unclear)
-        yield 'Once you know, say it plainly: andon supply notice "PO-1042 is delayed to 2027-03-31"'
+        yield 'Once you know, say it plainly: andon supply notice "PO NUMBER is delayed to YYYY-MM-DD"'
     yield from result.notes
     if waiting := [each.id for each in result.proposals if each.status == "pending"]:
         yield f"Nothing has changed yet. To confirm: andon approve {' '.join(waiting)}"
