@@ -37,6 +37,12 @@ def test_a_backtest_beats_the_promise_of_late_suppliers_and_covers_nine_in_ten(a
     assert 0.86 <= found["p90_coverage"] <= 0.92
 
 
+def test_a_mistyped_year_takes_the_place_of_no_real_one(andon, file):
+    rows = "supplier,promised,received\nA,2023-05-02,2023-05-02\nA,2024-05-02,2024-05-04\nA,2042-06-03,2024-06-03"
+    found = andon("supply", "backtest", file(rows))
+    assert ([each["start"] for each in found["periods"]], found["p90_pinball_days"]) == (["2024-01-01"], 1.8)
+
+
 @pytest.mark.parametrize("count", [12, 40, 300])
 def test_suppliers_who_keep_their_dates_are_taken_at_their_word(andon, file, count):
     slips = late_by(*[0] * 40, -1, -1, -3, 9)

@@ -21,9 +21,13 @@ class Calls(Columns):
 
 
 def last_periods(history: History, months: int, most: int) -> list[date]:
-    """The first days of the last periods that have a promise, and an earlier period to learn from."""
+    """The first days of the last periods that have a promise, and an earlier period to learn from.
+
+    One that has not begun holds only early deliveries and mistyped years.
+    """
     promised = [lines.promised[~lines.open] for lines in history.by_supplier.values()]
-    periods = np.unique(_period(np.concatenate([[], *promised]), months))[1:][-most:]
+    periods = np.unique(_period(np.concatenate([[], *promised]), months))
+    periods = periods[periods <= _period(np.array([history.now]), months)][1:][-most:]
     starts: list[date] = (periods * months).astype("datetime64[M]").astype("datetime64[D]").tolist()
     return starts
 
