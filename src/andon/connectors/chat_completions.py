@@ -8,9 +8,10 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from andon.base.errors import Fault, InputError
+from andon.base.loopback import is_loopback
 from andon.base.models import ModelError, Prompt
 from andon.base.settings import SETTINGS_FILE, Settings
-from andon.connectors.loopback import is_loopback
+from andon.connectors.replies import body_within
 
 KEY_VARIABLE = "ANDON_MODEL_API_KEY"
 _LONGEST_REPLY_BYTES = 1_000_000
@@ -51,7 +52,7 @@ class ChatCompletions:
     def _post(self, request: dict[str, Any], seconds: float) -> bytes:
         import httpx
 
-        deadline, body = monotonic() + seconds, bytearray()
+        deadline = monotonic() + seconds
         with httpx.stream(
             "POST",
             f"{self.base_url.rstrip('/')}/chat/completions",
@@ -62,13 +63,10 @@ class ChatCompletions:
         ) as response:
             if (status := response.status_code) != httpx.codes.OK:
                 raise ModelError(f"The model's endpoint answered {status}. {_ADVICE.get(status, '')}".strip())
-            for chunk in response.iter_bytes():
-                body += chunk
-                if monotonic() > deadline:
-                    raise TimeoutError
-                if len(body) > _LONGEST_REPLY_BYTES:
-                    raise ModelError("The model's answer is over 1 MB.")
-        return bytes(body)
+            body = body_within(response, _LONGEST_REPLY_BYTES, deadline)
+        if body is None:
+            raise TimeoutError if monotonic() > deadline else ModelError("The model's answer is over 1 MB.")
+        return body
 
 
 def from_settings(settings: Settings) -> ChatCompletions | None:

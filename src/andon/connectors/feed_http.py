@@ -7,6 +7,7 @@ from typing import Any
 
 import httpx
 
+from andon.connectors.replies import body_within
 from andon.desks.fleet.feeds.declared import Feed
 from andon.desks.fleet.feeds.reader import SourceError
 
@@ -38,18 +39,17 @@ class FeedHttp:
         return self._ask("POST", path, json=body, headers=headers)
 
     def _ask(self, method: str, path: str, **parts: Any) -> tuple[int, bytes]:
-        deadline, body = monotonic() + _LONGEST_SECONDS, bytearray()
+        deadline = monotonic() + _LONGEST_SECONDS
         try:
             with self._client.stream(method, self._feed.url.rstrip("/") + path, **parts) as response:
-                for chunk in response.iter_bytes():
-                    body += chunk
-                    if len(body) > _LONGEST_REPLY_BYTES or monotonic() > deadline:
-                        limit = f"{_LONGEST_REPLY_BYTES // 10**6} MB or {_LONGEST_SECONDS} seconds"
-                        raise SourceError(self._feed, f"answered {path} with more than {limit}.")
+                body = body_within(response, _LONGEST_REPLY_BYTES, deadline)
         except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
             problem = f"cannot be reached ({str(error) or type(error).__name__}). Check that it runs, and its address."
             raise SourceError(self._feed, problem) from None
-        return response.status_code, bytes(body)
+        if body is None:
+            limit = f"{_LONGEST_REPLY_BYTES // 10**6} MB or {_LONGEST_SECONDS} seconds"
+            raise SourceError(self._feed, f"answered {path} with more than {limit}.")
+        return response.status_code, body
 
     def close(self) -> None:
         self._client.close()

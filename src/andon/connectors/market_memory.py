@@ -7,7 +7,8 @@ from time import monotonic
 from typing import Any
 
 from andon.base.errors import AndonError
-from andon.connectors.loopback import is_loopback
+from andon.base.loopback import is_loopback
+from andon.connectors.replies import body_within
 from andon.desks.scout.policy import Standing, read_policy
 from andon.ledger.context import Context
 from andon.ledger.health import Finding, Health
@@ -51,17 +52,15 @@ class MemorySearch:
 
         token = os.environ.get(TOKEN_VARIABLE, "").strip()
         headers = {"Authorization": f"Bearer {token}"} if token else {}
-        deadline, content = monotonic() + _SECONDS, bytearray()
+        deadline = monotonic() + _SECONDS
         with httpx.stream(
             "POST", self._url, json=body, headers=headers, timeout=_SECONDS, trust_env=not self._local
         ) as response:
             if not response.is_success:
                 raise _failed(f"answered {response.status_code}")
-            for chunk in response.iter_bytes():
-                content += chunk
-                if len(content) > _LARGEST_BYTES or monotonic() > deadline:
-                    raise _failed(f"took more than {_SECONDS} seconds or {_LARGEST_BYTES:,} bytes")
-        return bytes(content)
+            if (content := body_within(response, _LARGEST_BYTES, deadline)) is None:
+                raise _failed(f"took more than {_SECONDS} seconds or {_LARGEST_BYTES:,} bytes")
+        return content
 
 
 def _flattened(hit: dict[str, Any]) -> dict[str, Any]:

@@ -15,8 +15,8 @@ from paho.mqtt.enums import CallbackAPIVersion
 from paho.mqtt.packettypes import PacketTypes
 from paho.mqtt.properties import Properties
 
+from andon.base.loopback import is_loopback
 from andon.connectors.feed_http import trusted
-from andon.connectors.loopback import is_loopback
 from andon.desks.fleet.feeds import payloads
 from andon.desks.fleet.feeds.declared import Feed
 from andon.desks.fleet.feeds.reader import Batch, Json, SourceError

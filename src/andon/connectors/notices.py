@@ -5,9 +5,9 @@ from dataclasses import asdict, dataclass
 from functools import partial
 
 from andon.base.errors import AndonError, Fault, InputError
+from andon.base.loopback import is_loopback
 from andon.base.mail import Outgoing, is_address
 from andon.base.settings import SETTINGS_FILE
-from andon.connectors.loopback import is_loopback
 from andon.ledger.connector import Done
 from andon.ledger.context import Context
 from andon.ledger.notices import Channel, Notice

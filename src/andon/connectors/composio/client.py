@@ -11,8 +11,9 @@ from typing import Any
 from urllib.parse import quote, urlsplit
 
 from andon.base.errors import AndonError, Fault, InputError
+from andon.base.loopback import is_loopback
 from andon.base.settings import SETTINGS_FILE, Settings
-from andon.connectors.loopback import is_loopback
+from andon.connectors.replies import body_within
 
 KEY_VARIABLE = "COMPOSIO_API_KEY"
 LATEST = "latest"
@@ -103,16 +104,14 @@ class Composio:
         import httpx
 
         self.require_ready()
-        seconds, body = self.settings.timeout_seconds, bytearray()
+        seconds = self.settings.timeout_seconds
         url, deadline = f"{self.base_url}/api/v3.1/tools/{path}", monotonic() + seconds
         try:
             with httpx.stream(
                 method, url, headers={"x-api-key": self.key}, timeout=seconds, trust_env=not self._local, **content
             ) as response:
-                for chunk in response.iter_bytes():
-                    body += chunk
-                    if monotonic() > deadline or len(body) > _LONGEST_REPLY_BYTES:
-                        raise ComposioError("sent too long an answer.", harmless=False)
+                if (body := body_within(response, _LONGEST_REPLY_BYTES, deadline)) is None:
+                    raise ComposioError("sent too long an answer.", harmless=False)
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
             raise ComposioError(f"cannot be reached ({type(error).__name__}).", harmless=True) from None
         except httpx.HTTPError as error:
@@ -143,7 +142,7 @@ def _toolkit(tool: str) -> str:
     return tool.partition("_")[0].lower()
 
 
-def _object(body: bytearray) -> dict[str, Any]:
+def _object(body: bytes) -> dict[str, Any]:
     try:
         found = json.loads(body)
     except (ValueError, RecursionError):

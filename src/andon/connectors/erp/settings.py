@@ -6,8 +6,8 @@ from typing import Literal
 from urllib.parse import urlsplit
 
 from andon.base.errors import AndonError, Fault, InputError
+from andon.base.loopback import is_loopback
 from andon.base.settings import SETTINGS_FILE, Settings
-from andon.connectors.loopback import is_loopback
 
 SECRET_VARIABLE = "ANDON_ERP_SECRET"
 TITLES = {"tryton": "Tryton", "erpnext": "ERPNext", "odoo": "Odoo"}

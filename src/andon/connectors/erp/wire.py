@@ -10,8 +10,9 @@ from urllib.parse import urlsplit
 import httpx
 
 from andon.base.errors import AndonError
+from andon.base.loopback import is_loopback
 from andon.connectors.erp.settings import SECRET_VARIABLE, ErpSettings, secret
-from andon.connectors.loopback import is_loopback
+from andon.connectors.replies import body_within
 
 _LONGEST_REPLY_BYTES = 100_000_000
 _LONGEST_QUOTE = 400
@@ -40,15 +41,12 @@ class Wire:
         self, method: str, path: str, *, hook: Callable[[dict[str, Any]], Any] | None = None, **content: Any
     ) -> tuple[int, Any]:
         """The status and the JSON of the answer, which is None if it has none."""
-        title, deadline, body = self._erp.title, monotonic() + self._erp.timeout_seconds, bytearray()
+        title, deadline = self._erp.title, monotonic() + self._erp.timeout_seconds
+        url = self._erp.url.rstrip("/") + path
         try:
-            with self._client.stream(
-                method, self._erp.url.rstrip("/") + path, headers=self.headers, **content
-            ) as reply:
-                for chunk in reply.iter_bytes():
-                    body += chunk
-                    if monotonic() > deadline or len(body) > _LONGEST_REPLY_BYTES:
-                        raise ErpError(f"{title}'s answer is too long or slow. Lower erp.page_size.", harmless=False)
+            with self._client.stream(method, url, headers=self.headers, **content) as reply:
+                if (body := body_within(reply, _LONGEST_REPLY_BYTES, deadline)) is None:
+                    raise ErpError(f"{title}'s answer is too long or slow. Lower erp.page_size.", harmless=False)
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError, httpx.InvalidURL, UnicodeError) as error:
             cause = self.quoted(error if isinstance(error, httpx.ConnectError) else type(error).__name__)
             raise ErpError(f"{title} cannot be reached at {self._erp.url}: {cause}") from None

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from andon.base.errors import AndonError, Fault, InputError
+from andon.base.loopback import is_loopback
 from andon.base.mail import is_address
 from andon.base.settings import SETTINGS_FILE, Settings
-from andon.connectors.loopback import is_loopback
 
 _PORTS = {"smtp": 587, "smtps": 465, "imap": 143, "imaps": 993}
 

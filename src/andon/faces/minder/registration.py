@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 import httpx
 
-from andon.connectors.loopback import is_loopback
+from andon.base.loopback import is_loopback
 from andon.faces.minder.replies import MODULE
 
 HOST_VARIABLE, OWN_VARIABLE = "MINDER_URL", "MINDER_MODULE_CONNECTOR_URL"

@@ -1,6 +1,5 @@
 """What every request passes before it is routed, and the headers of every reply."""
 
-import ipaddress
 import socket
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from andon.base.errors import AndonError, ForbiddenError
+from andon.base.loopback import is_loopback
 from andon.faces.web.refusals import as_json, unexpected
 
 POLICY = (
@@ -39,7 +39,8 @@ class Exposure:
 
     @classmethod
     def of(cls, bound: str, public_url: str | None = None) -> Self:
-        names = {bound.lower()} if _is_loopback(bound) else {bound.lower(), socket.gethostname().lower()}
+        bound = bound.lower()
+        names = {bound} if is_loopback(bound) else {bound, socket.gethostname().lower()}
         origin = None
         if public_url:
             public = (
@@ -49,7 +50,7 @@ class Exposure:
                 raise AndonError("web.public_url must look like https://andon.example.com.", code="bad_settings")
             names.add(public.hostname)
             origin = f"{public.scheme}://{public.netloc}".removesuffix(":443" if public.scheme == "https" else ":80")
-        return cls(_LOOPBACK | names, origin, private=not all(map(_is_loopback, names)))
+        return cls(_LOOPBACK | names, origin, private=not all(map(is_loopback, names)))
 
 
 def guarded(app: ASGIApp, exposure: Exposure, report: Callable[[str], None]) -> ASGIApp:
@@ -109,10 +110,3 @@ def _hostname(authority: str) -> str | None:
     except ValueError:
         return None
     return parts.hostname if parts.netloc == authority and "@" not in authority else None
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host.lower() == "localhost"
