@@ -21,10 +21,7 @@ from andon.ledger.operations import OPERATIONS as LEDGER_OPERATIONS
 from andon.simulators.fleet.operations import simulate
 
 if TYPE_CHECKING:
-    from andon.base.models import Model
-    from andon.base.settings import Settings
     from andon.ledger.connector import Connector
-    from andon.ledger.notices import Channel
 
 
 def _order_files(context: Context, sandbox: str) -> "Connector":
@@ -39,17 +36,14 @@ def _simulated_erp(context: Context, sandbox: str) -> "Connector":
     return SimulatedErp(context.data_dir, sandbox)
 
 
-def _bridged(name: str) -> Connect:
-    def connect(context: Context, sandbox: str) -> "Connector":
-        if sandbox:
-            from andon.simulators.outbox import SimulatedOutbox
+def _bridged(name: str, context: Context, sandbox: str) -> "Connector":
+    if sandbox:
+        from andon.simulators.outbox import SimulatedOutbox
 
-            return SimulatedOutbox(sandbox)
-        from andon.connectors.bridge import Bridge
+        return SimulatedOutbox(sandbox)
+    from andon.connectors.bridge import Bridge
 
-        return Bridge(context, name)
-
-    return connect
+    return Bridge(context, name)
 
 
 def _post_office(context: Context, sandbox: str) -> "Connector":
@@ -58,45 +52,25 @@ def _post_office(context: Context, sandbox: str) -> "Connector":
     return post_office(context)
 
 
-def _sample_plant(context: Context) -> None:
-    from andon.simulators.company.supply import set_up
-
-    set_up(context)
-
-
-def _sample_sales(context: Context) -> None:
-    from andon.simulators.company.sales import set_up
-
-    set_up(context)
-
-
-def _model(settings: "Settings") -> "Model | None":
-    from andon.connectors.chat_completions import from_settings
-
-    return from_settings(settings)
-
-
-def _channels(context: Context) -> "dict[str, Channel]":
-    from andon.connectors.notices import channels
-
-    return channels(context)
-
-
+_sample_plant = Deferred("andon.simulators.company.supply")
 _sample_fleet = Deferred("andon.simulators.company.fleet_demo")
+_sample_sales = Deferred("andon.simulators.company.sales")
+_bridge_checks = Deferred("andon.connectors.bridge_checks")
 
 DESKS: tuple[Desk, ...] = (
-    replace(SUPPLY, demo=_sample_plant),
+    replace(SUPPLY, demo=_sample_plant.set_up),
     replace(FLEET, operations=(*FLEET.operations, simulate), demo=_sample_fleet.set_up, pages=_sample_fleet.pages),
-    replace(SALES, demo=_sample_sales),
+    replace(SALES, demo=_sample_sales.set_up),
     ROSTER,
     SCOUT,
 )
 
-CONNECTORS: dict[str, Connect] = {ORDER_FILES: _order_files, SIMULATED_ERP: _simulated_erp}
-CONNECTORS[LIVE_ERP] = Deferred("andon.connectors.erp.connector").ErpConnector
-CONNECTORS |= {"mail": _post_office} | {name: _bridged(name) for name in ("sales_mail", "slack", "hubspot")}
-
-CONNECTORS |= {
+CONNECTORS: dict[str, Connect] = {
+    ORDER_FILES: _order_files,
+    SIMULATED_ERP: _simulated_erp,
+    LIVE_ERP: Deferred("andon.connectors.erp.connector").ErpConnector,
+    "mail": _post_office,
+    **{name: partial(_bridged, name) for name in ("sales_mail", "slack", "hubspot")},
     "fleet_control": Deferred("andon.connectors.fleet_control").FleetControl,
     "by_hand": Deferred("andon.desks.fleet.loop.by_hand").ByHand,
 }
@@ -106,15 +80,6 @@ READERS = {"machine_feed": Deferred("andon.connectors.machine_feeds").open_feed}
 OPERATIONS: tuple[AnyOperation[Context], ...] = (
     *(each for desk in DESKS for each in desk.operations),
     *LEDGER_OPERATIONS,
-)
-
-_bridge = Deferred("andon.connectors.bridge_checks")
-_MAIL_CHECKS = (Check("mail", _bridge.sending), Check("mailbox", _bridge.reading), Check("composio", _bridge.composio))
-_ERP_CHECK = Check("erp", Deferred("andon.connectors.erp.checks").connection)
-
-_SCOUT_CHECKS = (
-    Check("scout search", Deferred("andon.connectors.market_memory").check),
-    Check("scout notices", Deferred("andon.connectors.toasts").check),
 )
 
 # Of andon.toml.
@@ -127,10 +92,13 @@ SECTIONS = (
 CHECKS = (
     *LEDGER_CHECKS,
     Check("settings", partial(unknown_sections, SECTIONS)),
-    _ERP_CHECK,
-    *_MAIL_CHECKS,
+    Check("erp", Deferred("andon.connectors.erp.checks").connection),
+    Check("mail", _bridge_checks.sending),
+    Check("mailbox", _bridge_checks.reading),
+    Check("composio", _bridge_checks.composio),
     *(each for desk in DESKS for each in desk.checks),
-    *_SCOUT_CHECKS,
+    Check("scout search", Deferred("andon.connectors.market_memory").check),
+    Check("scout notices", Deferred("andon.connectors.toasts").check),
 )
 
 # The summary of each first word that several commands share.
@@ -148,7 +116,7 @@ def open_context(data_dir: Path | None = None, caller: Caller | None = None) -> 
         caller,
         desks=DESKS,
         connectors=CONNECTORS,
-        open_model=_model,
-        open_channels=_channels,
+        open_model=Deferred("andon.connectors.chat_completions").from_settings,
+        open_channels=Deferred("andon.connectors.notices").channels,
         readers=READERS,
     )
