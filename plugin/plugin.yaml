@@ -1,5 +1,5 @@
 name: andon
-version: 0.1.0
+version: 0.2.0
 description: Prepares decisions on late orders, shifts and sales follow-ups, and finds specialists. Only a person approves.
 kind: standalone
 requires_hermes: ">=0.19.0"

@@ -1,5 +1,5 @@
 name: ops-lead
-version: 0.1.0
+version: 0.2.0
 description: Gives the daily briefing for all desks, and keeps approvals moving.
 author: Andon
 hermes_requires: ">=0.19.0"

@@ -1,5 +1,5 @@
 name: sales-ops
-version: 0.1.0
+version: 0.2.0
 description: Follows up inbound leads and reviews what the bot told customers.
 author: Andon
 hermes_requires: ">=0.19.0"
