@@ -10,6 +10,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from andon.faces.cli.command_line import AGENT_MARKS
+from tests.servers import missing
 
 pytest.register_assert_rewrite("tests.supply.rules.judging")
 
@@ -83,8 +84,7 @@ def postgres_url(postgres_database):
 @pytest.fixture(scope="session")
 def postgres_database():
     if not POSTGRES_URL:
-        reason = "ANDON_TEST_POSTGRES_URL does not name a PostgreSQL server"
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
+        missing("ANDON_TEST_POSTGRES_URL does not name a PostgreSQL server")
     from sqlalchemy import make_url
 
     name = f"andon_test_{secrets.token_hex(6)}"
@@ -124,5 +124,5 @@ def hub_cache():
     env = {name: value for name, value in os.environ.items() if name not in NO_HUB} | USERS_HOME
     done = subprocess.run([sys.executable, "-c", code], env=env, capture_output=True, text=True)
     if done.returncode:
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(done.stderr)
+        missing(done.stderr)
     return done.stdout.strip()

@@ -1,13 +1,13 @@
 import json
 import socket
 import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
 from andon import app
 from andon.base.errors import InputError
 from andon.base.models import ModelError, Prompt, ask
+from tests.servers import QuietHandler, http_server
 from tests.tools.agent import agent, andon
 
 __all__ = ["agent", "andon"]
@@ -15,9 +15,9 @@ __all__ = ["agent", "andon"]
 PROMPT = Prompt("test", "Answer.", '{"a": 1}', {"type": "object"})
 
 
-class Endpoint(BaseHTTPRequestHandler):
+class Endpoint(QuietHandler):
     def do_POST(self):
-        body = json.loads(self.rfile.read(int(self.headers["content-length"])))
+        body = json.loads(self.read_body())
         self.server.requests.append((self.path, self.headers["authorization"], body))
         self.server.ready.wait(10)
         status, text = self.server.reply
@@ -25,9 +25,6 @@ class Endpoint(BaseHTTPRequestHandler):
         self.send_header("location", "/elsewhere")
         self.end_headers()
         self.wfile.write(text.encode())
-
-    def log_message(self, *line):
-        pass
 
 
 def completion(content):
@@ -45,15 +42,12 @@ def model():
 
 @pytest.fixture
 def endpoint(data_dir):
-    with ThreadingHTTPServer(("127.0.0.1", 0), Endpoint) as server:
-        server.requests, server.ready, server.reply = [], threading.Event(), completion("fine")
+    with http_server(Endpoint, requests=[], ready=threading.Event(), reply=completion("fine")) as server:
         server.ready.set()
         server.handle_error = lambda *failure: None
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        set_up(data_dir, f"http://127.0.0.1:{server.server_port}/v1/")
+        set_up(data_dir, f"{server.url}/v1/")
         yield server
         server.ready.set()
-        server.shutdown()
 
 
 def test_there_is_no_model_by_default():

@@ -4,11 +4,12 @@ import json
 import os
 import shutil
 import signal
-import socket
 import subprocess
 import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
+
+from tests.servers import free_port, is_listening
 
 PATIENCE_SECONDS = 180
 HERE = Path(__file__).parent
@@ -117,14 +118,8 @@ class Host:
 
     @contextmanager
     def dashboard(self):
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            port = probe.getsockname()[1]
-
-        def listening():
-            with socket.socket() as client:
-                return client.connect_ex(("127.0.0.1", port)) == 0
-
+        port = free_port()
         options = "--host", "127.0.0.1", "--port", str(port), "--no-open", "--skip-build"
         with self.running("hermes", "dashboard", *options, HERMES_DASHBOARD_SESSION_TOKEN=DASHBOARD_TOKEN) as wait_for:
-            wait_for(listening)
+            wait_for(lambda: is_listening(port))
             yield f"http://127.0.0.1:{port}"

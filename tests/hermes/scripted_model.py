@@ -1,8 +1,9 @@
 """An OpenAI-compatible endpoint on loopback that plays a script in place of a model."""
 
 import json
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from contextlib import contextmanager
+
+from tests.servers import QuietHandler, http_server
 
 FINISHED = "The script is finished."
 
@@ -15,10 +16,6 @@ class ScriptedModel:
         self.questions = []  # the others
         self.answer = lambda request: "A title"
         self.play(step for step in ())
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
-        self._server.model = self
-        self.port = self._server.server_port
-        threading.Thread(target=self._server.serve_forever, args=(0.05,), daemon=True).start()
 
     def play(self, script):
         self._script, self._started, self._failure, self._finished = script, False, None, False
@@ -29,9 +26,11 @@ class ScriptedModel:
             raise self._failure
         assert self._finished, "Hermes stopped before the script did"
 
-    def close(self):
-        self._server.shutdown()
-        self._server.server_close()
+    @contextmanager
+    def serving(self):
+        with http_server(_Handler, model=self) as server:
+            self.port = server.server_port
+            yield self
 
     def reply(self, request):
         if not request.get("tools"):
@@ -59,9 +58,9 @@ def _tool_reply(request):
         return text
 
 
-class _Handler(BaseHTTPRequestHandler):
+class _Handler(QuietHandler):
     def do_POST(self):
-        body = self.rfile.read(int(self.headers["Content-Length"]))
+        body = self.read_body()
         if self.path != "/v1/chat/completions":
             return self.send_error(404)
         request = json.loads(body)
@@ -74,6 +73,3 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_header("Content-Type", "text/event-stream" if streamed else "application/json")
         self.end_headers()
         return self.wfile.write((f"data: {text}\n\ndata: [DONE]\n\n" if streamed else text).encode())
-
-    def log_message(self, *line):
-        pass

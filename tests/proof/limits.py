@@ -7,9 +7,7 @@ import json
 import os
 import shutil
 import socket
-import threading
 from contextlib import closing, contextmanager, suppress
-from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 from unittest import mock
 from urllib.parse import urlsplit
@@ -36,6 +34,7 @@ from andon.faces import tools
 from andon.faces.minder.application import Connector
 from andon.faces.web.guards import Exposure
 from andon.ledger.operations import people
+from tests.servers import QuietHandler, http_server
 from tests.web.serving import client_of, patient_room, served
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -243,22 +242,18 @@ def _(folder):
 
 @contextmanager
 def _endless_reply():
-    class Handler(BaseHTTPRequestHandler):
+    class Handler(QuietHandler):
         def answer(self):
-            self.rfile.read(int(self.headers.get("content-length", 0)))
+            self.read_body()
             with suppress(OSError):
                 self.wfile.write(b"HTTP/1.0 200 OK\r\n\r\n")
                 while True:
                     self.wfile.write(bytes(2**20))
 
-        do_GET = do_POST = answer  # noqa: N815
+        do_GET = do_POST = answer
 
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        try:
-            yield f"http://127.0.0.1:{server.server_port}"
-        finally:
-            server.shutdown()
+    with http_server(Handler) as server:
+        yield server.url
 
 
 @limit("A feed's reply", "50 MB")

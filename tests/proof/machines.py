@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from tests.conftest import connected
+from tests.servers import missing
 
 
 @contextmanager
@@ -40,7 +41,7 @@ class Cluster:
     def __init__(self, folder):
         found = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
         if found is None:
-            (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("PostgreSQL's initdb is not installed")
+            missing("PostgreSQL's initdb is not installed")
         self.folder, self.programs = folder, Path(found).resolve().parent
         self.user = "postgres" if os.geteuid() == 0 else None  # it will not run as root
         self.url = f"postgresql://andon@/postgres?host={folder}"

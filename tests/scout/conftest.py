@@ -1,13 +1,11 @@
-import json
-
 import pytest
 
 from andon import app
 from andon.connectors import market_memory, toasts
 from andon.desks.scout.policy import read_policy
 from andon.desks.scout.watching import Outside, Scout
-from andon.faces.cli import run
 from andon.faces.hermes.scouting import Lookout
+from tests.commands import json_command
 from tests.scout.desktop import Desktop, fake_memory
 
 
@@ -61,12 +59,5 @@ def watch(clock):
 
 
 @pytest.fixture
-def andon(capsys):
-    def command(*arguments, code=0):
-        capsys.readouterr()
-        ended = run([*map(str, arguments), "--json"])
-        printed, command.warnings = capsys.readouterr()
-        assert ended == code, printed
-        return json.loads(printed)
-
-    return command
+def andon(capsys, monkeypatch):
+    return json_command(capsys, monkeypatch)

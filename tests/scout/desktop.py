@@ -2,10 +2,10 @@
 
 import json
 import threading
-from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 from socketserver import StreamRequestHandler, UnixStreamServer
+
+from tests.servers import QuietHandler, http_server, in_background
 
 CATALOG = Path(__file__).parents[2] / "examples" / "scout" / "catalog.json"
 INVOICES = "check these supplier invoices against the purchase orders and goods receipts"
@@ -50,9 +50,9 @@ class _Herdr(StreamRequestHandler):
         self.wfile.write(f"{json.dumps(self.server.reply)}\n".encode())
 
 
-class _Memory(BaseHTTPRequestHandler):
+class _Memory(QuietHandler):
     def do_POST(self):
-        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        body = json.loads(self.read_body())
         self.server.requests.append((self.path, self.headers["Authorization"], body))
         self.server.answering.wait(10)
         self.send_response(self.server.code)
@@ -60,29 +60,18 @@ class _Memory(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(json.dumps(self.server.reply).encode())
 
-    def log_message(self, *line):
-        pass
-
-
-@contextmanager
-def _serving(server, reply):
-    server.requests, server.reply = [], reply
-    threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-    with server:
-        yield server
-        server.shutdown()
-
 
 def fake_herdr(path):
     shown = {"id": "andon_scout", "result": {"type": "notification_show", "shown": True, "reason": "shown"}}
-    return _serving(UnixStreamServer(str(path), _Herdr), shown)
+    server = UnixStreamServer(str(path), _Herdr)
+    server.requests, server.reply = [], shown
+    return in_background(server)
 
 
 def fake_memory():
-    server = HTTPServer(("127.0.0.1", 0), _Memory)
-    server.url, server.code, server.answering = f"http://127.0.0.1:{server.server_port}", 200, threading.Event()
-    server.answering.set()
-    return _serving(server, {"results": []})
+    answering = threading.Event()
+    answering.set()
+    return http_server(_Memory, requests=[], reply={"results": []}, code=200, answering=answering)
 
 
 def hit(listing_id="invoice-match", score=0.8, **changes):

@@ -1,6 +1,5 @@
 """Fixtures that serve the control room: on a loopback port, to an HTTP client and to Chromium."""
 
-import os
 import shutil
 import threading
 from contextlib import contextmanager
@@ -13,6 +12,7 @@ from andon import app
 from andon.faces.web import serving
 from andon.faces.web.guards import Exposure
 from andon.faces.web.room import Room
+from tests.servers import missing
 
 
 def patient_room(context):
@@ -78,7 +78,6 @@ def site(data_dir):
 
 @pytest.fixture(scope="module")
 def browser():
-    missing = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
     program = shutil.which("chromium") or shutil.which("chromium-browser")
     if program is None:
         missing("Chromium is not on PATH")

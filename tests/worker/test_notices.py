@@ -1,9 +1,7 @@
 """Notices, to a real local mail server and a local webhook."""
 
 import json
-import threading
 from email import message_from_bytes, policy
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 from aiosmtpd.controller import Controller
@@ -13,25 +11,23 @@ from andon.base.errors import AndonError
 from andon.connectors.notices import WEBHOOK_VARIABLE, channels
 from andon.ledger import decisions, execution, notices, people
 from tests.ledger.workshop import PASSWORD, times_out_before
-from tests.worker.test_temporal import free_port
+from tests.servers import QuietHandler, free_port, http_server
 
 
 @pytest.fixture
 def hook(shop, monkeypatch):
-    class Hook(BaseHTTPRequestHandler):
+    class Hook(QuietHandler):
         status, heard = 200, []
 
         def do_POST(self):
-            self.heard.append(json.loads(self.rfile.read(int(self.headers["content-length"]))))
+            self.heard.append(json.loads(self.read_body()))
             self.send_response(self.status)
             self.end_headers()
 
-    with HTTPServer(("127.0.0.1", 0), Hook) as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        monkeypatch.setenv(WEBHOOK_VARIABLE, f"http://127.0.0.1:{server.server_port}/secret")
+    with http_server(Hook) as server:
+        monkeypatch.setenv(WEBHOOK_VARIABLE, f"{server.url}/secret")
         shop.context.open_channels = channels
         yield Hook
-        server.shutdown()
 
 
 def test_each_new_wait_is_told_once_and_without_its_content(shop, hook):

@@ -7,8 +7,8 @@ import signal
 import socket
 import subprocess
 import sys
-import time
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -19,21 +19,11 @@ from andon.ledger import requests, worker, workspace
 from andon.ledger.operations.deciding import inbox
 from andon.ledger.operations.records import audit
 from tests.ledger.workshop import Workshop
+from tests.servers import eventually, free_port, missing
 
 BUILT = Path(__file__).parents[2] / ".venv" / "temporal" / "bin" / "temporal"
 
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
-
-
-def until(condition, seconds=180):
-    deadline = time.monotonic() + seconds
-    while not (found := condition()):
-        assert time.monotonic() < deadline, "It never came to pass"
-        time.sleep(0.2)
-    return found
+until = partial(eventually, seconds=180, pause_seconds=0.2)
 
 
 @contextmanager
@@ -49,7 +39,7 @@ def running(*command):
 def temporal():
     program = shutil.which("temporal") or shutil.which(os.environ.get("ANDON_TEST_TEMPORAL") or BUILT)
     if program is None:
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("No temporal on PATH. Run `make temporal`")
+        missing("No temporal on PATH. Run `make temporal`")
     port = free_port()
     address = f"127.0.0.1:{port}"
     with running(program, "server", "start-dev", "--headless", "--ip", "127.0.0.1", "--port", str(port)):

@@ -8,8 +8,6 @@ import shutil
 import socket
 import subprocess
 import sys
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +19,7 @@ from andon.base.matching.cache import open_index
 from andon.base.matching.entries import Entry
 from andon.base.matching.models import find_models, ready_models
 from andon.base.settings import Settings
+from tests.servers import QuietHandler, http_server
 
 READY = """
 from pathlib import Path
@@ -57,7 +56,7 @@ def test_a_missing_model_is_said_to_be_missing(tmp_path):
 def test_the_model_downloads_once_with_progress_and_without_the_users_token(model_folder, tmp_path):
     asked = []
 
-    class Hub(BaseHTTPRequestHandler):
+    class Hub(QuietHandler):
         def do_GET(self):
             asked.append((self.command, self.headers["Authorization"]))
             if "/resolve/" not in self.path:
@@ -70,15 +69,13 @@ def test_the_model_downloads_once_with_progress_and_without_the_users_token(mode
             self.end_headers()
             return self.wfile.write(content * (self.command == "GET"))
 
-        do_HEAD = do_GET  # noqa: N815
+        do_HEAD = do_GET
 
     code = READY + "ready_models(Settings(None, 1, {}), Path(), warn=exit, progress=print).english(['hello'])"
-    with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as hub:
-        threading.Thread(target=hub.serve_forever, args=(0.05,), daemon=True).start()
+    with http_server(Hub) as hub:
         first = run_against(hub.server_port, code, tmp_path)
         requests = len(asked)
         second = run_against(hub.server_port, code, tmp_path)
-        hub.shutdown()
     size = (model_folder / "onnx" / "model_quantized.onnx").stat().st_size
     assert first.stdout.splitlines()[-1] == f"Downloading the search model (23 MB) {size} {size}"
     assert (second.stdout, len(asked)) == ("", requests)

@@ -1,5 +1,3 @@
-import io
-import json
 import os
 import time
 from contextlib import ExitStack
@@ -7,12 +5,13 @@ from pathlib import Path
 
 import pytest
 
-from andon.faces.cli import run
+from tests.commands import json_command
 from tests.connectors.erp import real_tryton
 from tests.connectors.erp.fake_erpnext import FakeErpNext
 from tests.connectors.erp.fake_odoo import FakeOdoo
 from tests.connectors.erp.simulated import Simulated
 from tests.connectors.erp.sites import PASSWORD, connect
+from tests.servers import missing
 
 _FAKES = {
     "erpnext": FakeErpNext,
@@ -26,7 +25,7 @@ _FAKES = {
 def tryton_environment():
     folder = Path(os.environ.get("ANDON_TEST_TRYTON") or Path(__file__).parents[3] / ".venv" / "tryton").absolute()
     if not (folder / "template.sqlite").exists():
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"No Tryton in {folder}. Run `make tryton`")
+        missing(f"No Tryton in {folder}. Run `make tryton`")
     return folder
 
 
@@ -57,11 +56,4 @@ def site(request, data_dir, tmp_path, monkeypatch):
 
 @pytest.fixture
 def andon(capsys, monkeypatch):
-    def command(*words, code=0):
-        monkeypatch.setattr("sys.stdin", io.StringIO(f"{PASSWORD}\n" * 2))
-        ended = run([*map(str, words), "--json"])
-        printed, command.warnings = capsys.readouterr()
-        assert ended == code, printed
-        return json.loads(printed)
-
-    return command
+    return json_command(capsys, monkeypatch, typed=[PASSWORD] * 2)

@@ -6,8 +6,9 @@ import threading
 from bisect import bisect_right
 from collections import defaultdict
 from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import islice
+
+from tests.servers import QuietHandler, http_server
 
 COMPARISONS = {
     "=": operator.eq,
@@ -58,11 +59,11 @@ class Fake:
     def serving(self, tls=None):
         fake = self
 
-        class Handler(BaseHTTPRequestHandler):
+        class Handler(QuietHandler):
             protocol_version, disable_nagle_algorithm = "HTTP/1.1", True
 
             def respond(self):
-                body = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))) or "{}")
+                body = json.loads(self.read_body() or "{}")
                 with fake._lock:
                     fake.calls.append((self.path, body))
                     status, reply = fake.interfere(
@@ -77,17 +78,8 @@ class Fake:
                 self.end_headers()
                 self.wfile.write(content)
 
-            do_GET = do_POST = do_PUT = respond  # noqa: N815
+            do_GET = do_POST = do_PUT = respond
 
-            def log_message(self, *_):
-                pass
-
-        with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-            if tls:
-                server.socket = tls.wrap_socket(server.socket, server_side=True)
-            self.url = f"{'https' if tls else 'http'}://127.0.0.1:{server.server_port}"
-            threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-            try:
-                yield self
-            finally:
-                server.shutdown()
+        with http_server(Handler, tls) as server:
+            self.url = server.url
+            yield self

@@ -2,16 +2,16 @@
 
 import json
 import shutil
-import socket
 import subprocess
 import time
 from base64 import b64encode
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import date
 
 import httpx
 
 from tests.connectors.erp import plant
+from tests.servers import free_port, is_listening
 
 ADMIN_PASSWORD = "only-for-tests"  # as in the Makefile
 _GROUPS = ["Purchase", "Sales", "Stock", "Production"]
@@ -20,25 +20,18 @@ _GROUPS = ["Purchase", "Sales", "Stock", "Production"]
 @contextmanager
 def running(environment, folder):
     shutil.copy(environment / "template.sqlite", folder / "erp.sqlite")
-    with socket.create_server(("127.0.0.1", 0)) as spare:
-        port = spare.getsockname()[1]
+    port = free_port()
     (folder / "conf").write_text(f"[database]\nuri = sqlite://\npath = {folder}\n[web]\nlisten = 127.0.0.1:{port}\n")
     command = [environment / "bin" / "trytond", "-c", folder / "conf"]
     with (folder / "log").open("w") as log, subprocess.Popen(command, stdout=log, stderr=log) as server:
         try:
-            while not _listens(port):
+            while not is_listening(port):
                 assert server.poll() is None, (folder / "log").read_text()
                 time.sleep(0.1)
             with httpx.Client(timeout=300, trust_env=False) as client:
                 yield RealTryton(client, f"http://127.0.0.1:{port}")
         finally:
             server.kill()
-
-
-def _listens(port):
-    with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
-        return True
-    return False
 
 
 def _tagged(value):

@@ -1,15 +1,14 @@
-import threading
-import time
 from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, HTTPServer
 from urllib.parse import parse_qsl, urlsplit
+
+from tests.servers import QuietHandler, http_server
 
 
 @contextmanager
 def serving(answer):
     """`answer` takes a path and a query, and gives a status and a text."""
 
-    class Handler(BaseHTTPRequestHandler):
+    class Handler(QuietHandler):
         def do_GET(self):
             address = urlsplit(self.path)
             status, body = answer(address.path, dict(parse_qsl(address.query)))
@@ -17,19 +16,5 @@ def serving(answer):
             self.end_headers()
             self.wfile.write(body.encode())
 
-        def log_message(self, *_):
-            pass
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        try:
-            yield f"http://127.0.0.1:{server.server_port}"
-        finally:
-            server.shutdown()
-
-
-def eventually(holds):
-    deadline = time.monotonic() + 30
-    while not holds():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
+    with http_server(Handler) as server:
+        yield server.url

@@ -2,11 +2,10 @@ import getpass
 import json
 import os
 import shutil
-import socket
 import subprocess
 import threading
 import time
-from contextlib import closing, suppress
+from contextlib import closing
 
 import pytest
 from paho.mqtt import publish
@@ -17,7 +16,7 @@ from andon.desks.fleet.feeds.declared import named
 from andon.desks.fleet.logs.events import State
 from andon.desks.fleet.logs.layout import Layout
 from andon.desks.fleet.stored import event_store
-from tests.fleet.feeds.serving import eventually
+from tests.servers import eventually, free_port, is_listening, missing
 
 TOPICS = """
     states = {3 = "down", 1 = "running"}
@@ -34,9 +33,7 @@ TOPICS = """
 
 class Broker:
     def __init__(self, program, folder):
-        self.program, self.folder = program, folder
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            self.port = free.getsockname()[1]
+        self.program, self.folder, self.port = program, folder, free_port()
 
     def start(self, *lines):
         settings = [
@@ -46,7 +43,7 @@ class Broker:
         ]
         (self.folder / "mosquitto.conf").write_text("\n".join(settings) + "\n")
         self.process = subprocess.Popen([self.program, "-c", self.folder / "mosquitto.conf"], stderr=subprocess.DEVNULL)
-        eventually(self._listens)
+        eventually(lambda: is_listening(self.port))
 
     def stop(self):
         self.process.terminate()
@@ -59,15 +56,11 @@ class Broker:
     def feed(self, extra="", scheme="mqtt"):
         return f'[feeds.hall]\ntype = "mqtt"\nurl = "{scheme}://127.0.0.1:{self.port}"\n{extra}\n{TOPICS}'
 
-    def _listens(self):
-        with suppress(OSError), socket.create_connection(("127.0.0.1", self.port)):
-            return True
-
 
 @pytest.fixture
 def broker(tmp_path):
     if not (program := shutil.which("mosquitto", path=f"{os.environ['PATH']}:/usr/sbin")):
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("Mosquitto is not installed")
+        missing("Mosquitto is not installed")
     broker = Broker(program, tmp_path)
     broker.start()
     yield broker

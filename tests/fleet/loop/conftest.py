@@ -1,11 +1,9 @@
 import io
 import json
 import random
-import threading
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 from functools import cache
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
 import pytest
@@ -14,6 +12,7 @@ from andon import app
 from andon.ledger import signals
 from andon.simulators.fleet import api, serving
 from andon.simulators.fleet.floor import Floor
+from tests.servers import QuietHandler, http_server
 from tests.supply.cases.conftest import andon
 
 __all__ = ["andon"]
@@ -103,26 +102,19 @@ def simulator(monkeypatch):
 def recording(answer):
     """Serves `answer(method, target, body, headers)`. With no status, it hangs up."""
 
-    class Handler(BaseHTTPRequestHandler):
+    class Handler(QuietHandler):
         def do_GET(self):
-            body = self.rfile.read(int(self.headers.get("content-length", 0)))
+            body = self.read_body()
             status, reply = answer(self.command, self.path, body, self.headers)
             if status:
                 self.send_response(status)
                 self.end_headers()
                 self.wfile.write((reply if isinstance(reply, str) else json.dumps(reply)).encode())
 
-        do_POST = do_GET  # noqa: N815
+        do_POST = do_GET
 
-        def log_message(self, *_):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        try:
-            yield f"http://127.0.0.1:{server.server_port}"
-        finally:
-            server.shutdown()
+    with http_server(Handler) as server:
+        yield server.url
 
 
 @pytest.fixture

@@ -12,8 +12,8 @@ from andon.faces.minder.application import Connector
 from andon.faces.web import serving
 from andon.faces.web.guards import Exposure
 from andon.ledger import sessions
-from tests.fleet.feeds.serving import eventually
 from tests.fleet.loop.conftest import BROKEN, PASSWORD, recording
+from tests.servers import eventually
 from tests.web.serving import client_of, patient_room, served
 
 SERVICE = {"action": "optimize_service_machine", "arguments": {"machine_id": "M-02"}}

@@ -8,6 +8,7 @@ from tests.ledger.conftest import quick_passwords  # noqa: F401
 from tests.sales.sending.fake_composio import KEY, FakeComposio
 from tests.sales.sending.office import Office
 from tests.sales.sending.servers import DOVECOT, MAIL_PASSWORD, Smtp, dovecot
+from tests.servers import missing
 
 
 @pytest.fixture
@@ -47,7 +48,7 @@ def far_away(monkeypatch):
 @pytest.fixture(scope="session")
 def accounts(authority):
     if not DOVECOT.exists():
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("Install dovecot-imapd")
+        missing("Install dovecot-imapd")
     with dovecot(authority.issue_cert("127.0.0.1")) as unused:
         yield unused
 
@@ -62,7 +63,7 @@ def imap(accounts, office, monkeypatch):
 
 @pytest.fixture
 def composio(office, monkeypatch):
-    with closing(FakeComposio()) as fake:
+    with FakeComposio().serving() as fake:
         office.set("sales", bridge="composio")
         office.set("composio", base_url=fake.url, user_id="acme", slack_channel="C012")
         monkeypatch.setenv("COMPOSIO_API_KEY", KEY)

@@ -3,9 +3,11 @@
 import json
 import re
 import threading
+from contextlib import contextmanager
 from datetime import UTC, datetime
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
+
+from tests.servers import QuietHandler, http_server
 
 KEY = "ak_not_a_real_key"
 SILENCE = "silence"
@@ -29,15 +31,15 @@ class FakeComposio:
             "GOOGLESHEETS_BATCH_GET": "spreadsheet_id ranges",
         }
         self.closing = threading.Event()
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
-        self._server.fake = self
-        self.url = f"http://127.0.0.1:{self._server.server_port}"
-        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
 
-    def close(self):
-        self.closing.set()
-        self._server.shutdown()
-        self._server.server_close()
+    @contextmanager
+    def serving(self):
+        with http_server(_Handler, fake=self) as server:
+            self.url = server.url
+            try:
+                yield self
+            finally:
+                self.closing.set()
 
     def bodies(self, tool):
         return [body for name, body in self.calls if name == tool]
@@ -96,14 +98,14 @@ class FakeComposio:
         return {"valueRanges": [{"values": rows} if rows else {}]}
 
 
-class _Handler(BaseHTTPRequestHandler):
+class _Handler(QuietHandler):
     def do_GET(self):
         names = self.server.fake.schemas[urlsplit(self.path).path.removeprefix("/api/v3.1/tools/")].split()
         self._answer(200, {"input_parameters": {"properties": {name: {} for name in names}}})
 
     def do_POST(self):
         fake, tool = self.server.fake, self.path.removeprefix("/api/v3.1/tools/execute/")
-        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        body = json.loads(self.read_body())
         fake.calls.append((tool, body))
         answer = fake.answers.get(tool)
         if tool not in fake.schemas:
@@ -124,6 +126,3 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_header("Location", self.path)
         self.end_headers()
         self.wfile.write(json.dumps(body).encode())
-
-    def log_message(self, *line):
-        pass

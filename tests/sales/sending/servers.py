@@ -5,7 +5,6 @@ import grp
 import imaplib
 import os
 import pwd
-import socket
 import subprocess
 import time
 from contextlib import contextmanager
@@ -15,13 +14,10 @@ from tempfile import TemporaryDirectory
 
 from aiosmtpd.controller import Controller
 
+from tests.servers import free_port, is_listening
+
 DOVECOT = Path("/usr/sbin/dovecot")
 MAIL_PASSWORD = "the mailbox's own"
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
 
 
 class Smtp:
@@ -132,15 +128,10 @@ def dovecot(certificate):
         (folder / "settings").write_text(_DOVECOT_SETTINGS.format(folder=folder, ports=ports, **names))
         server = subprocess.Popen([DOVECOT, "-F", "-c", folder / "settings"])
         try:
-            while not _listening(ports[0]):
+            while not is_listening(ports[0]):
                 assert server.poll() is None, "Dovecot did not start"
                 time.sleep(0.02)
             yield (Account(ports, user) for user in users)
         finally:
             server.terminate()
             server.wait()
-
-
-def _listening(port):
-    with socket.socket() as client:
-        return client.connect_ex(("127.0.0.1", port)) == 0
