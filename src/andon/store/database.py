@@ -1,12 +1,24 @@
 """One store on two engines. Writers take turns, so the same code is right on SQLite and on PostgreSQL."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, make_url
+from sqlalchemy import (
+    URL,
+    ColumnElement,
+    Connection,
+    Engine,
+    FromClause,
+    Table,
+    create_engine,
+    event,
+    func,
+    make_url,
+    select,
+)
 from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 
@@ -23,7 +35,6 @@ _BEGIN = {
     ("postgresql", False): "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY",
 }
 _BATCH = 500
-_JOURNAL_BYTES_KEPT = 2**18
 
 T = TypeVar("T")
 
@@ -74,12 +85,6 @@ class Store:
         self.engine.dispose()
 
 
-def keep_no_journal(db: Connection) -> None:
-    """SQLite's journal holds what a transaction overwrote. From now on, this connection empties it as it commits."""
-    if db.dialect.name == "sqlite":
-        db.exec_driver_sql("PRAGMA journal_size_limit=0")
-
-
 def batches(values: Sequence[T]) -> Iterator[Sequence[T]]:
     """Slices that are short enough for `IN (...)` on any build of either engine."""
     return (values[start : start + _BATCH] for start in range(0, len(values), _BATCH))
@@ -91,6 +96,18 @@ def insert_rows(db: Connection, table: Table, columns: Sequence[str], rows: Sequ
         quote, mark = db.dialect.identifier_preparer.quote, "?" if db.dialect.name == "sqlite" else "%s"
         names, marks = ", ".join(map(quote, columns)), ", ".join([mark] * len(columns))
         db.exec_driver_sql(f"INSERT INTO {table.name} ({names}) VALUES ({marks})", rows)
+
+
+def upsert(db: Connection, table: Table, row: Mapping[str, Any], *key: str) -> None:
+    """Updates the row that has the same values in the `key` columns, or else inserts this one."""
+    same = {name: row[name] for name in key}
+    rest = {name: value for name, value in row.items() if name not in key}
+    if not db.execute(table.update().filter_by(**same).values(rest)).rowcount:
+        db.execute(table.insert().values(dict(row)))
+
+
+def count_rows(db: Connection, rows: FromClause, *conditions: ColumnElement[bool]) -> int:
+    return db.execute(select(func.count()).select_from(rows).where(*conditions)).scalar_one()
 
 
 def _parse(text: str) -> URL:
@@ -121,10 +138,9 @@ def _sqlite(url: URL) -> Engine:
 
     @event.listens_for(engine, "connect")
     def configure(connection: Any, _record: object) -> None:
-        # A commit voids the rollback journal where it lies, which spares the disk finding room for the next one.
+        # Emptying the rollback journal, which is the commit itself, takes fewer system calls than removing it.
         for setting in (
-            "journal_mode=PERSIST",
-            f"journal_size_limit={_JOURNAL_BYTES_KEPT}",
+            "journal_mode=TRUNCATE",
             "synchronous=EXTRA",
             "fullfsync=ON",
             "foreign_keys=ON",

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import Row, Select, delete, insert, select, update
+from sqlalchemy import Row, Select, delete, insert, select
 
 from andon.base.matching.entries import digest_of
 from andon.desks.roster.schema import sources, specialists
 from andon.desks.roster.specialists import Card, Specialist
 from andon.ledger.transaction import Transaction
-from andon.store.database import batches
+from andon.store.database import batches, upsert
 
 _VERSIONS = select(sources.c.name, sources.c.version).order_by(sources.c.precedence)
 
@@ -60,9 +60,7 @@ def save(tx: Transaction, source: Source, given: Sequence[Specialist]) -> Change
     """Makes these the source's specialists, less those that it lists as removed. Only differences are written."""
     before = {each.slug: each for each in of_source(tx, source.name)}
     after = {each.slug: each for each in given if each.slug not in source.removed}
-    row = source._asdict() | {"version": digest_of(sorted(after.values()))}
-    if not tx.db.execute(update(sources).where(sources.c.name == source.name).values(row)).rowcount:
-        tx.db.execute(insert(sources).values(row))
+    upsert(tx.db, sources, source._asdict() | {"version": digest_of(sorted(after.values()))}, "name")
     outdated = [slug for slug, each in before.items() if after.get(slug) != each]
     for batch in batches(outdated):
         tx.db.execute(delete(specialists).where(specialists.c.source == source.name, specialists.c.slug.in_(batch)))

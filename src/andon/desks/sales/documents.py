@@ -1,9 +1,10 @@
 """Small named values that a workspace keeps: the profile, templates and a key."""
 
-from sqlalchemy import delete, insert, select
+from sqlalchemy import select
 
 from andon.desks.sales.schema import documents
 from andon.ledger.transaction import Transaction
+from andon.store.database import upsert
 
 
 def read(tx: Transaction, sandbox: str, name: str) -> dict[str, str]:
@@ -12,5 +13,4 @@ def read(tx: Transaction, sandbox: str, name: str) -> dict[str, str]:
 
 
 def write(tx: Transaction, sandbox: str, name: str, content: dict[str, str]) -> None:
-    tx.db.execute(delete(documents).where(documents.c.sandbox == sandbox, documents.c.name == name))
-    tx.db.execute(insert(documents), {"sandbox": sandbox, "name": name, "content": content})
+    upsert(tx.db, documents, {"sandbox": sandbox, "name": name, "content": content}, "sandbox", "name")

@@ -13,6 +13,7 @@ from andon.ledger import actions, execution, outcomes, people, proposal_rows, sc
 from andon.ledger.context import Context
 from andon.ledger.records import REAL, Json, Proposal, Status
 from andon.ledger.transaction import Transaction
+from andon.store.database import count_rows
 
 ACTED, MEASURED = "acted", "measured"  # the keys of its outcomes
 
@@ -31,7 +32,7 @@ def history(context: Context, sandbox: str | None = None, limit: int = 50, offse
     chosen = (*OURS, *[_rows.sandbox == sandbox] * (sandbox is not None))
     page = select(_rows.seq).where(*chosen).order_by(_rows.seq.desc()).limit(limit).offset(offset)
     with context.read() as tx:
-        total = tx.db.scalar(select(func.count()).select_from(schema.proposals).where(*chosen)) or 0
+        total = count_rows(tx.db, schema.proposals, *chosen)
         return Decisions(total, [of(tx, each) for each in reversed(proposal_rows.where(tx, _rows.seq.in_(page)))])
 
 

@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from dataclasses import asdict, replace
 from typing import Any
 
-from sqlalchemy import delete, insert, select
+from sqlalchemy import select
 
 from andon.desks.fleet.logs.layout import Layout, Machine, Period, Rules, Weekly
 from andon.desks.fleet.stored.schema import layouts
 from andon.ledger.transaction import Transaction
+from andon.store.database import upsert
 
 TABLES = ""  # the source that is no feed
 
@@ -22,8 +23,7 @@ def save(tx: Transaction, sandbox: str, source: str, layout: Layout) -> bool:
     """Whether that changed it."""
     if of_source(tx, sandbox, source) == layout:
         return False
-    tx.db.execute(delete(layouts).where(layouts.c.sandbox == sandbox, layouts.c.source == source))
-    tx.db.execute(insert(layouts), {"sandbox": sandbox, "source": source, "layout": asdict(layout)})
+    upsert(tx.db, layouts, {"sandbox": sandbox, "source": source, "layout": asdict(layout)}, "sandbox", "source")
     return True
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, bindparam, func, or_, select, update
+from sqlalchemy import ColumnElement, Row, bindparam, or_, select, update
 
 from andon.base.errors import NotFoundError
 from andon.base.listing import Listing, Paged, fold
@@ -14,7 +14,7 @@ from andon.desks.sales.records import CHAT, Conversation, Turn
 from andon.desks.sales.schema import conversations, leads, turns
 from andon.ledger.records import REAL
 from andon.ledger.transaction import Transaction
-from andon.store.database import batches, insert_rows
+from andon.store.database import batches, count_rows, insert_rows
 
 _columns = conversations.c
 NEEDS_REVIEW = _columns.flagged & (_columns.reviewed_turns < _columns.turns)
@@ -42,7 +42,7 @@ def page(tx: Transaction, listing: Listing, *, only_flagged: bool = False, sandb
     if listing.search:
         theirs = select(leads.c.id).where(leads.c.search.contains(fold(listing.search), autoescape=True))
         chosen.append(or_(_columns.name.icontains(listing.search, autoescape=True), _columns.lead_id.in_(theirs)))
-    total = tx.db.scalar(select(func.count()).select_from(conversations).where(*chosen)) or 0
+    total = count_rows(tx.db, conversations, *chosen)
     listing = listing.within(total)
     query = _ALL.where(*chosen).order_by(*_WORST_FIRST).limit(listing.size).offset(listing.offset)
     return listing.of(list(map(_conversation, tx.db.execute(query))), total)

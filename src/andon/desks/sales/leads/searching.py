@@ -9,6 +9,7 @@ from andon.desks.sales.results import LeadRow
 from andon.desks.sales.schema import leads, scores
 from andon.ledger.records import REAL
 from andon.ledger.transaction import Transaction
+from andon.store.database import count_rows
 
 SORTS = ("-score", "name", "company", "last_contact", "added")
 _ORDER: dict[str, ColumnElement[Any]] = {
@@ -37,7 +38,7 @@ class Search:
         ]
 
     def total(self) -> int:
-        return self._tx.db.scalar(select(func.count()).select_from(self._tables).where(*self._chosen)) or 0
+        return count_rows(self._tx.db, self._tables, *self._chosen)
 
     def rows(self, sort: str, descending: bool, limit: int, offset: int) -> list[LeadRow]:
         column = _ORDER.get(sort, scores.c.score)

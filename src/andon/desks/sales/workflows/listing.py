@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, Table, func, or_, select
+from sqlalchemy import ColumnElement, Row, Table, or_, select
 
 from andon.base.listing import Listing, Paged, fold
 from andon.base.messages import Message
@@ -14,6 +14,7 @@ from andon.desks.sales.workflows.survey import MOST_PRESSING
 from andon.ledger.records import REAL, Status
 from andon.ledger.schema import proposals, signals
 from andon.ledger.transaction import Transaction
+from andon.store.database import count_rows
 
 
 def signal_page(tx: Transaction, listing: Listing, *, kind: str | None = None, sandbox: str = REAL) -> Paged[SignalRow]:
@@ -44,7 +45,7 @@ def counts(tx: Transaction, sandbox: str = REAL) -> Counts:
 
 
 def _count(tx: Transaction, table: Table, sandbox: str, *conditions: ColumnElement[bool]) -> int:
-    return tx.db.scalar(select(func.count()).select_from(table).where(table.c.sandbox == sandbox, *conditions)) or 0
+    return count_rows(tx.db, table, table.c.sandbox == sandbox, *conditions)
 
 
 def _open(kind: str | None, search: str) -> list[ColumnElement[bool]]:

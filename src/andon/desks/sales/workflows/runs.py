@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from sqlalchemy import Row, func, insert, select
+from sqlalchemy import Row, insert, select
 
 from andon.base.listing import Listing, Paged
 from andon.base.messages import Message
@@ -13,6 +13,7 @@ from andon.desks.sales.schema import runs
 from andon.ledger import browsing
 from andon.ledger.records import REAL, Json
 from andon.ledger.transaction import Transaction
+from andon.store.database import count_rows
 
 INBOUND, OUTBOUND, BRIEFING = "inbound_sales", "outbound_growth", "daily_ops_briefing"
 AGENTS = {INBOUND: "sales-ops", OUTBOUND: "growth", BRIEFING: "ops-lead"}
@@ -43,7 +44,7 @@ def record(
 def page(tx: Transaction, listing: Listing, *, workflow: str | None = None, sandbox: str = REAL) -> Paged[PastRun]:
     """Newest first."""
     chosen = [runs.c.sandbox == sandbox, *[runs.c.workflow == workflow] * bool(workflow)]
-    total = tx.db.scalar(select(func.count()).select_from(runs).where(*chosen)) or 0
+    total = count_rows(tx.db, runs, *chosen)
     listing = listing.within(total)
     query = select(runs).where(*chosen).order_by(runs.c.seq.desc()).limit(listing.size).offset(listing.offset)
     return listing.of([_past(tx, row) for row in tx.db.execute(query).all()], total)

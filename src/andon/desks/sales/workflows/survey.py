@@ -20,6 +20,7 @@ from andon.ledger.inbox import MOST_AT_STAKE
 from andon.ledger.records import REAL, Json, Risk, Status
 from andon.ledger.schema import audit_entries, proposals, signals
 from andon.ledger.transaction import Transaction
+from andon.store.database import count_rows
 
 # A desk may put a `rank` in a signal's details: the higher, the sooner.
 _RANK = signals.c.details["rank"].as_float()
@@ -150,7 +151,7 @@ class _Survey:
         return table.c.sandbox != REAL if self.simulated else table.c.sandbox == REAL
 
     def _count(self, table: Table, *conditions: _Condition) -> int:
-        return self._tx.db.scalar(select(func.count()).select_from(table).where(self._within(table), *conditions)) or 0
+        return count_rows(self._tx.db, table, self._within(table), *conditions)
 
     def _by_desk(self, table: Table, *conditions: _Condition) -> list[Any]:
         query = select(table.c.desk, func.count()).where(self._within(table), *conditions)

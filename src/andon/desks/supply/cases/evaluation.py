@@ -6,7 +6,7 @@ from math import isfinite
 from typing import NamedTuple, cast
 
 import polars as pl
-from sqlalchemy import delete, insert, select
+from sqlalchemy import select
 
 from andon.base.errors import ConflictError
 from andon.base.working_time import HOUR
@@ -24,6 +24,7 @@ from andon.desks.supply.stored.sites import Site
 from andon.ledger import outcomes, proposals, reservations, signals
 from andon.ledger.records import Outcome, Proposal
 from andon.ledger.transaction import Transaction
+from andon.store.database import upsert
 
 
 class Shipment(NamedTuple):
@@ -87,8 +88,8 @@ def watch(tx: Transaction, sandbox: str, tables: PlantTables) -> list[Case]:
         # An export may repeat the shipments of earlier ones, or hold only the latest.
         shipments = list((Counter(_seen(tx, case).shipments) | reported).elements())
         unshipped = {line["order"] for line, time in _shipped(expected, shipments) if time is None}
-        tx.db.execute(delete(watched).where(watched.c.case_id == case.id))
-        tx.db.execute(insert(watched).values(case_id=case.id, shipments=shipments, gone=sorted(unshipped - still_open)))
+        row = {"case_id": case.id, "shipments": shipments, "gone": sorted(unshipped - still_open)}
+        upsert(tx.db, watched, row, "case_id")
     return watching
 
 

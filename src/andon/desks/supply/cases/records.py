@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, TypedDict
 
-from sqlalchemy import ColumnElement, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, delete, insert, select
 
 from andon.base.errors import ConflictError, NotFoundError
 from andon.base.messages import Message
@@ -16,6 +16,7 @@ from andon.desks.supply.stored.documents import Document
 from andon.desks.supply.stored.schema import cases, options
 from andon.ledger.records import SAMPLE, Draft, Json
 from andon.ledger.transaction import Transaction
+from andon.store.database import count_rows, upsert
 
 ENDED = frozenset({State.CLOSED, State.CANCELLED})
 
@@ -106,7 +107,7 @@ def find(tx: Transaction, *conditions: ColumnElement[bool], limit: int | None = 
 
 
 def count(tx: Transaction) -> int:
-    return tx.db.execute(select(func.count()).select_from(cases)).scalar_one()
+    return count_rows(tx.db, cases)
 
 
 def get(tx: Transaction, id: str) -> Case:
@@ -137,8 +138,7 @@ def followed(tx: Transaction, sandbox: str) -> Case | None:
 
 def save(tx: Transaction, case: Case) -> None:
     row = vars(case) | {"state": case.state.value, "note": case.note and case.note.to_record()}
-    if not tx.db.execute(update(cases).where(cases.c.id == case.id).values(row)).rowcount:
-        tx.db.execute(insert(cases).values(row))
+    upsert(tx.db, cases, row, "id")
 
 
 def revise(tx: Transaction, case: Case, event: str, details: Json | None = None) -> None:

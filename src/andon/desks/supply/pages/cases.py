@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import isfinite
 from typing import Any
 
-from sqlalchemy import func, or_, select
+from sqlalchemy import or_, select
 
 from andon.base.languages import Words, _
 from andon.base.listing import Paged
@@ -29,6 +29,7 @@ from andon.ledger.context import Context
 from andon.ledger.pages import EffectDetails, Show, Visit
 from andon.ledger.records import REAL, SAMPLE, Proposal, Status
 from andon.ledger.results import Entry
+from andon.store.database import count_rows
 
 # Where each step is taken, and how far along the case it is.
 TABS = {
@@ -76,7 +77,7 @@ def list_page(context: Context, visit: Visit) -> Show:
         found = [or_(*texts, columns.state.in_(states), *like)]
     key = {"opened": columns.seq, "state": columns.state, "plant": columns.sandbox}[listing.sort]
     with context.read() as tx:
-        total = tx.db.execute(select(func.count()).select_from(schema.cases).where(*found)).scalar_one()
+        total = count_rows(tx.db, schema.cases, *found)
         listing = listing.within(total)
         query = select(columns.id).where(*found).order_by(key.desc() if listing.descending else key, columns.seq.desc())
         ids = list(tx.db.scalars(query.limit(listing.size).offset(listing.offset)))

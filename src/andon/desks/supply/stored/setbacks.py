@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import TypedDict
 
 import numpy as np
-from sqlalchemy import delete, insert, select, update
+from sqlalchemy import delete, select
 
 from andon.base.columns import Flags
 from andon.base.messages import Message
@@ -15,6 +15,7 @@ from andon.desks.supply.stored import messages, schema
 from andon.desks.supply.stored.sites import Site
 from andon.ledger import signals
 from andon.ledger.transaction import Transaction
+from andon.store.database import upsert
 
 _rows = schema.setbacks
 
@@ -59,9 +60,8 @@ def of_site(tx: Transaction, sandbox: str) -> list[Setback]:
 
 
 def save(tx: Transaction, setback: Setback) -> None:
-    own, details = _rows.c.signal_id == setback.signal_id, asdict(setback)
-    if not tx.db.execute(update(_rows).where(own).values(details=details)).rowcount:
-        tx.db.execute(insert(_rows).values(signal_id=setback.signal_id, sandbox=setback.sandbox, details=details))
+    row = {"signal_id": setback.signal_id, "sandbox": setback.sandbox, "details": asdict(setback)}
+    upsert(tx.db, _rows, row, "signal_id")
 
 
 def end(tx: Transaction, setback: Setback) -> None:

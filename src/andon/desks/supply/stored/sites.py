@@ -6,13 +6,14 @@ from math import floor
 from typing import TypedDict
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import insert, select, update
+from sqlalchemy import select, update
 
 from andon.base.errors import NotFoundError
 from andon.desks.supply.plant.layouts.order_file import OrderForm
 from andon.desks.supply.stored.schema import sites
 from andon.ledger.records import REAL
 from andon.ledger.transaction import Transaction
+from andon.store.database import upsert
 
 DESK = "supply"
 
@@ -74,5 +75,4 @@ def revise(tx: Transaction, sandbox: str) -> None:
 
 
 def save(tx: Transaction, site: Site) -> None:
-    if not tx.db.execute(update(sites).where(sites.c.sandbox == site.sandbox).values(asdict(site))).rowcount:
-        tx.db.execute(insert(sites).values(asdict(site)))
+    upsert(tx.db, sites, asdict(site), "sandbox")
