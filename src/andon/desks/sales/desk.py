@@ -12,13 +12,15 @@ from andon.ledger.desk import Desk, Job
 
 if TYPE_CHECKING:
     from andon.desks.sales.leads import consent
-    from andon.desks.sales.workflows import jobs
+    from andon.desks.sales.sending import fetching as mail
+    from andon.desks.sales.workflows import jobs, late_orders
     from andon.ledger.kind import Kind
     from andon.ledger.pages import Pages
     from andon.ledger.records import Signal
     from andon.ledger.transaction import Transaction
 else:
-    consent, jobs = Deferred("andon.desks.sales.leads.consent"), Deferred("andon.desks.sales.workflows.jobs")
+    consent, mail = Deferred("andon.desks.sales.leads.consent"), Deferred("andon.desks.sales.sending.fetching")
+    jobs, late_orders = (Deferred(f"andon.desks.sales.workflows.{name}") for name in ("jobs", "late_orders"))
 
 _MODULES = (leads, fetching, workflows, scoring, wording)  # in the order of `--help`
 
@@ -27,17 +29,6 @@ def _kinds() -> Sequence[Kind]:
     from andon.desks.sales.sending.kinds import KINDS
 
     return KINDS
-
-
-def _jobs() -> Sequence[Job]:
-    from andon.desks.sales.sending.fetching import new_mail
-
-    return (
-        Job("read_mail", 5 * 60, new_mail),
-        Job("watch", 15 * 60, jobs.watch),
-        Job("late_orders", 5 * 60, jobs.tell_customers),
-        Job("brief", 24 * 3600, jobs.brief),
-    )
 
 
 def _order_late(tx: Transaction, signal: Signal) -> None:
@@ -58,7 +49,12 @@ DESK = Desk(
     operations=tuple(each for module in _MODULES for each in module.OPERATIONS),
     kinds=_kinds,
     attributed=True,
-    jobs=_jobs,
+    jobs=lambda: (
+        Job("read_mail", 5 * 60, mail.new_mail),
+        Job("watch", 15 * 60, jobs.watch),
+        Job("late_orders", 5 * 60, late_orders.draft_notices),
+        Job("brief", 24 * 3600, jobs.brief),
+    ),
     messages=tuple(f"andon.desks.sales.{part}messages" for part in ("", "sending.", "scoring.", "review.")),
     reactions={"order_late": _order_late},
     erase=consent.erase,

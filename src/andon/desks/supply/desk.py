@@ -23,13 +23,15 @@ from andon.desks.supply.stored.erp import OWN_TABLES
 from andon.ledger.desk import Desk, Job
 
 if TYPE_CHECKING:
-    from andon.desks.supply.chain import jobs as _chain
+    from andon.desks.supply.cases import erasing, opening
+    from andon.desks.supply.chain import jobs as chain
+    from andon.desks.supply.hindsight import proposing
     from andon.ledger.context import Context
     from andon.ledger.kind import Kind
     from andon.ledger.pages import Pages
-    from andon.ledger.transaction import Transaction
 else:
-    _chain = Deferred("andon.desks.supply.chain.jobs")
+    erasing, opening = Deferred("andon.desks.supply.cases.erasing"), Deferred("andon.desks.supply.cases.opening")
+    chain, proposing = Deferred("andon.desks.supply.chain.jobs"), Deferred("andon.desks.supply.hindsight.proposing")
 
 # In the order of `--help`.
 _MODULES = (tables, planning, cases, stored, setbacks, learning, handing_over, erp, layouts, checking)
@@ -50,12 +52,6 @@ def _follow_up(context: Context) -> None:
     follow_up(context, REAL, looking_often=True)
 
 
-def _replan(context: Context) -> None:
-    from andon.desks.supply.cases.opening import replan_stale_cases
-
-    replan_stale_cases(context)
-
-
 def _sync(context: Context) -> None:
     if "erp" in context.settings.sections:
         from andon.desks.supply.cases.syncing import sync_if_wanted
@@ -63,22 +59,10 @@ def _sync(context: Context) -> None:
         sync_if_wanted(context)
 
 
-def _learn(context: Context) -> None:
-    from andon.desks.supply.hindsight.proposing import learn_from_real_plant
-
-    learn_from_real_plant(context)
-
-
 def _pages() -> Pages:
     from andon.desks.supply.pages.routes import PAGES
 
     return PAGES
-
-
-def _erase(tx: Transaction, subject: str) -> bool:
-    from andon.desks.supply.cases.erasing import erase
-
-    return erase(tx, subject)
 
 
 DESK = Desk(
@@ -89,18 +73,18 @@ DESK = Desk(
     jobs=lambda: (
         Job("sync", 60 * 60, _sync),
         Job("follow_up", 15 * 60, _follow_up),
-        Job("replan", 60, _replan),
-        Job("read_mail", 5 * 60, _chain.read_mail),
-        Job("chain", 60, _chain.follow_setbacks),
-        Job("learn", 6 * 60 * 60, _learn),
+        Job("replan", 60, opening.replan_stale_cases),
+        Job("read_mail", 5 * 60, chain.read_mail),
+        Job("chain", 60, chain.follow_setbacks),
+        Job("learn", 6 * 60 * 60, proposing.learn_from_real_plant),
     ),
     messages=tuple(
         f"andon.desks.supply.{part}.messages"
         for part in ("cases", "stored", "planning", "recovery", "learning", "review", "chain", "delays")
     ),
-    reactions={"machine_down": _chain.review_setbacks},
+    reactions={"machine_down": chain.review_setbacks},
     has_policy=True,
-    erase=_erase,
+    erase=erasing.erase,
     # The orders in the outbox stay out, since whatever collects them would collect them again.
     files=("layouts", OWN_TABLES, "outbox/.written", "simulated-erp.db"),
     skill=Path(__file__).parent / "skill" / "SKILL.md",

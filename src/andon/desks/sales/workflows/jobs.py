@@ -20,12 +20,6 @@ def watch(context: Context) -> None:
         detecting.detect(context)
 
 
-def tell_customers(context: Context) -> None:
-    from andon.desks.sales.workflows.late_orders import draft_notices
-
-    draft_notices(context)
-
-
 def brief(context: Context) -> None:
     if _holds_any(context, signals, proposals):
         running.run(context, BRIEFING)
