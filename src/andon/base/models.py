@@ -1,6 +1,7 @@
 """A language model, as the desks see it: one prompt in, text out, and no tools."""
 
 import json
+import re
 from collections.abc import Mapping
 from contextvars import copy_context
 from dataclasses import dataclass
@@ -8,7 +9,10 @@ from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import Any, Protocol
 
+from andon.base.encoding import from_json
 from andon.base.errors import AndonError
+
+_FENCE = re.compile(r"^\s*```(json)?|```\s*$")
 
 
 class ModelError(AndonError):
@@ -65,3 +69,8 @@ def ask(model: Model, prompt: Prompt) -> str:
             raise ModelError(f"The model did not answer in {prompt.timeout_seconds:g} seconds.", code="model_timeout")
         case _:
             raise ModelError(f"The model gave no text ({type(answer).__name__}).")
+
+
+def json_in(answer: str) -> Any:
+    """Models often put it in a code fence. Raises ValueError."""
+    return from_json(_FENCE.sub("", answer))

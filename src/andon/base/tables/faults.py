@@ -46,5 +46,9 @@ def _said(wording: Wording, position: int) -> str:
 
 
 def _shown(value: str | float | None) -> str:
-    text = "" if value is None else spell(value).replace(EXACT, "")
+    return shortened("" if value is None else spell(value).replace(EXACT, ""))
+
+
+def shortened(text: str) -> str:
+    """As much of a cell as a fault quotes."""
     return text if len(text) <= 80 else f"{text[:77]}..."

@@ -8,6 +8,7 @@ import polars as pl
 
 from andon.base.errors import Fault, InputError
 from andon.base.progress import Progress, unwatched
+from andon.base.tables.faults import shortened
 from andon.base.tables.grid import Sheet, no_cells, tidy
 from andon.base.tables.sheets import read_sheets
 from andon.base.tables.specs import EXACT, ROW
@@ -16,7 +17,6 @@ from andon.desks.sales.records import Contact
 from andon.desks.sales.settings import SalesSettings
 
 BLANKS = ["-", "--", "\u2013", "\u2014", "n/a", "#n/a", "none", "null", "(no value)"]
-_LONGEST_QUOTE = 80
 _AMBIGUOUS = 'Write dates like 2026-01-31, or put date_order = "dmy" or "mdy" under [sales] in andon.toml.'
 
 
@@ -57,7 +57,7 @@ class Rejections:
         """`texts` is the column that is at fault, named by its header."""
         where = where.fill_null(False)
         rows = self._rows.filter(where).to_list()
-        values = [None] * len(rows) if texts is None else map(_quoted, texts.filter(where))
+        values = [None] * len(rows) if texts is None else [text and shortened(text) for text in texts.filter(where)]
         header = None if texts is None else texts.name
         self.extend(
             Fault(problem, self._file, row, header, value, fix) for row, value in zip(rows, values, strict=True)
@@ -105,7 +105,3 @@ def read_times(
 
 def column(body: pl.DataFrame, position: int, header: str) -> pl.Series:
     return body[str(position)].str.strip_suffix(EXACT).alias(header)
-
-
-def _quoted(text: str | None) -> str | None:
-    return text if text is None or len(text) <= _LONGEST_QUOTE else f"{text[: _LONGEST_QUOTE - 3]}..."

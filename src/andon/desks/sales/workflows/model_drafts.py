@@ -4,8 +4,7 @@ import json
 import re
 from collections.abc import Mapping
 
-from andon.base.encoding import from_json
-from andon.base.models import Model, Prompt, ask
+from andon.base.models import Model, Prompt, ask, json_in
 from andon.base.prose import keeps_to
 from andon.desks.sales.workflows.wording import Letter
 
@@ -22,7 +21,6 @@ _SCHEMA = {
     "required": ["subject", "body"],
     "additionalProperties": False,
 }
-_FENCE = re.compile(r"^\s*```(json)?|```\s*$")
 _PLACEHOLDER = re.compile(r"[\[\]{}<>]")
 _PLACE = re.compile(r"[\w@:/-]+(?:\.[\w-]+)*\.[a-z]{2,}\b[\w/?=&%#-]*", re.IGNORECASE)  # a link or an address
 
@@ -33,7 +31,7 @@ def reword(model: Model, draft: Letter, facts: Mapping[str, str], tone: str) -> 
     data = json.dumps(given, ensure_ascii=False)
     answer = ask(model, Prompt("sales_draft", _INSTRUCTIONS, data, _SCHEMA, timeout_seconds=30))
     try:
-        written = from_json(_FENCE.sub("", answer))
+        written = json_in(answer)
     except ValueError:
         return None
     match written:

@@ -5,8 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from datetime import date
 
-from andon.base.encoding import from_json
-from andon.base.models import Model, Prompt, ask
+from andon.base.models import Model, Prompt, ask, json_in
 from andon.desks.supply.delays import messages, reading
 from andon.desks.supply.delays.letters import Letter
 from andon.desks.supply.delays.passages import Index
@@ -21,7 +20,6 @@ _INSTRUCTIONS = (
 _FIELDS = ("po", "quote", "date")
 _POINTER = {"type": "object", "properties": {name: {"type": "string"} for name in _FIELDS}, "required": _FIELDS}
 _SCHEMA = {"type": "object", "properties": {"orders": {"type": "array", "items": _POINTER}}, "required": ["orders"]}
-_FENCE = re.compile(r"^\s*```(json)?|```\s*$")
 # Where the rules could not tell which words are meant. Words that are unclear in themselves stay so.
 _HELPS_WITH = (messages.NO_DATE.id, messages.SEVERAL_DATES.id)
 
@@ -43,7 +41,7 @@ def settle_doubts(model: Model, letter: Letter, index: Index, today: date, order
 
 def _pointers(answer: str, text: str) -> Iterator[Sequence[str]]:
     try:
-        pointers = from_json(_FENCE.sub("", answer))["orders"]
+        pointers = json_in(answer)["orders"]
         spaced = [[" ".join(each[name].split()) for name in _FIELDS] for each in pointers]
     except (ValueError, TypeError, KeyError, AttributeError):
         return
