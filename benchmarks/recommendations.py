@@ -18,7 +18,10 @@ import numpy as np
 from andon.desks.fleet.evaluating.evaluation import evaluate
 from andon.desks.fleet.evaluating.options import Price, Terms
 from andon.desks.fleet.forecasting.predicting import predict
-from andon.desks.fleet.logs.fleet_api import FleetApiLog
+from andon.desks.fleet.logs import floor as logs
+from andon.desks.fleet.logs.events import merged
+from andon.desks.fleet.logs.fleet_api import interpret
+from andon.desks.fleet.logs.layout import Layout
 from andon.desks.fleet.loop.analysis import analyse
 from andon.desks.fleet.loop.situation import DO_NOTHING, Alternative, Source
 from andon.desks.fleet.loop.terms import Command, command_for
@@ -33,12 +36,13 @@ class Played(NamedTuple):
     cost: float
 
 
-def read(plant: Floor) -> tuple[dict[str, Any], FleetApiLog]:
-    snapshot, events, log = _get(plant, "snapshot"), [], FleetApiLog()
+def read(plant: Floor) -> tuple[dict[str, Any], logs.Floor]:
+    """Its snapshot, and the floor that the desk makes of all its events at once."""
+    snapshot, events = _get(plant, "snapshot"), []
     while page := _get(plant, "events", since=events[-1]["seq"] if events else 0, limit=10_000)["events"]:
         events += page
-    log.add(snapshot, events)
-    return snapshot, log
+    reading = interpret(snapshot, events, {}, 0, Layout())
+    return snapshot, logs.Floor(reading.layout, merged({}, reading.events), reading.now, simulated=True)
 
 
 def play(plant: Floor, commands: Sequence[Command]) -> Played:
@@ -64,9 +68,9 @@ def shift(seed: int, unit_value: float | None) -> tuple[Alternative, dict[str, P
     plant = Floor.seeded(
         seed=seed, machines=20, scenario=None, history_shifts=15, minutes_into_shift=60 + seed % 6 * 60
     )
-    snapshot, log = read(plant)
+    snapshot, floor = read(plant)
     terms, now = terms_of(snapshot, unit_value), datetime.now(UTC)
-    best = analyse(SOURCE, log.floor(), snapshot, terms=terms, decided=lambda keys: {}, taken_at=now).recommended
+    best = analyse(SOURCE, floor, snapshot, terms=terms, decided=lambda keys: {}, taken_at=now).recommended
     worn = min(snapshot["machines"], key=lambda each: each["health"])["id"]
     policies = {
         "nothing": [],
@@ -102,9 +106,9 @@ def report(shifts: list[tuple[Alternative, dict[str, Played]]]) -> None:
 
 def speed(machines: int) -> None:
     plant = Floor.seeded(seed=1, machines=machines, scenario=None, history_shifts=15, minutes_into_shift=120)
-    (snapshot, log), seconds = read(plant), []
+    seconds = []
     for _ in range(3):
-        floor, began = log.floor(), process_time()
+        (snapshot, floor), began = read(plant), process_time()
         lines = dict(predict(floor).lines)
         predicted = process_time()
         evaluate(floor, *next(iter(lines.items())), terms_of(snapshot, None))

@@ -1,5 +1,4 @@
 import json
-from copy import copy
 
 import pytest
 
@@ -7,12 +6,12 @@ from andon.base.errors import AndonError, InputError
 from andon.desks.fleet.feeds import live
 from andon.desks.fleet.feeds.declared import declared
 from andon.desks.fleet.logs.events import State
-from andon.desks.fleet.logs.fleet_api import FleetApiLog
 from andon.desks.fleet.measures.oee import shift_so_far
 from andon.desks.fleet.measures.report import oee_report
 from andon.desks.fleet.stored import event_store
 from andon.simulators.fleet import api
 from andon.simulators.fleet.floor import Floor
+from benchmarks import recommendations
 from tests.fleet.feeds.serving import serving
 from tests.fleet.logs.writing import command, write
 
@@ -33,23 +32,18 @@ def feed(url):
     return f'[feeds.plant]\ntype = "api"\nurl = "{url}"'
 
 
-def add(log, floor):
-    events = api.answer(floor, "GET", "/api/fleet/events", {"since": log.since, "limit": 10_000})[1]["events"]
-    log.add(api.answer(floor, "GET", "/api/fleet/snapshot", {})[1], events)
-
-
 @pytest.mark.parametrize("batch", [300, 50_000])
 def test_polling_often_or_once_gives_the_servers_own_counts_in_a_sandbox(workspace, declare, monkeypatch, batch):
     monkeypatch.setattr("andon.connectors.fleet_feed._PAGE", min(batch, 10_000))
     monkeypatch.setattr("andon.connectors.fleet_feed._BATCH", batch)
-    plant, once = simulator(), FleetApiLog()
+    plant = simulator()
     with served([plant]) as url:
         context = declare(feed(url))
         for minutes in (0, 0, 7, 0, 23, 30):
             plant.advance(minutes)
             floor, polled = live.current(context, "plant")
-    add(once, plant)
-    assert oee_report(floor).rows == oee_report(once.floor()).rows
+    _, once = recommendations.read(plant)
+    assert oee_report(floor).rows == oee_report(once).rows
     for machine in polled.snapshot["machines"]:
         log = floor.log(machine["id"])
         assert (shift_so_far([log]).good, log.state.word) == (machine["shift_good"], machine["state"])
@@ -66,15 +60,6 @@ def test_a_fault_and_its_repair_at_one_instant_leave_the_later_state(declare):
             floor, polled = live.current(context, "plant")
             assert floor.log("M-01").state.word == polled.snapshot["machines"][0]["state"]
     assert [action.kind for action in floor.log("M-01").actions[-2:]] == ["inject_fault", "service"]
-
-
-def test_a_copy_of_a_log_goes_its_own_way():
-    plant, log = simulator(), FleetApiLog()
-    add(log, plant)
-    fork = copy(log)
-    plant.advance(30)
-    add(fork, plant)
-    assert fork.floor().last_heard - log.floor().last_heard == 1800
 
 
 class Bare:

@@ -11,13 +11,13 @@ from andon import app
 from andon.base.columns import Columns
 from andon.base.operations import Caller
 from andon.base.tables.writing import write_workbook
-from andon.desks.supply.plan_files import plan_tables
 from andon.desks.supply.plant.loading import load_plant
 from andon.desks.supply.recovery.usual import plan_as_usual
 from andon.desks.supply.stored.current import stored_plant
 from tests.supply.layouts.exports import EXAMPLES
 from tests.supply.layouts.lamps import lamps
 from tests.supply.plants import AS_OF, plant_of
+from tests.supply.rules.judging import plan_tables
 
 pytestmark = pytest.mark.parametrize("erp", ["erpnext", "odoo"])
 

@@ -8,7 +8,7 @@ import pytest
 
 from andon.desks.supply.checking.reading import plan_in
 from andon.desks.supply.checking.verdict import rule_of, verify
-from andon.desks.supply.plan_files import plan_tables
+from andon.desks.supply.plan_files import tables_in_slices
 from andon.desks.supply.recovery.options import Budget
 from andon.desks.supply.recovery.search import recover
 from andon.desks.supply.recovery.usual import plan_as_usual
@@ -35,6 +35,10 @@ def check(**given):
 
 def recovered(**given):
     return Options(plant(**given), steps=40)
+
+
+def plan_tables(plant, plan):
+    return {name: pl.concat(slices) for name, slices in tables_in_slices(plant, plan).items()}
 
 
 def written(plant, plan):

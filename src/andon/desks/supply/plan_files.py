@@ -16,14 +16,10 @@ _ROWS_AT_ONCE = 16_000
 
 def write_plan(plant: Plant, plan: Plan, path: Path) -> None:
     """A folder of CSV files, or a workbook where the path ends in .xlsx."""
-    write_tables(_tables(plant, plan), path)
+    write_tables(tables_in_slices(plant, plan), path)
 
 
-def plan_tables(plant: Plant, plan: Plan) -> dict[str, pl.DataFrame]:
-    return {name: pl.concat(slices) for name, slices in _tables(plant, plan).items()}
-
-
-def _tables(plant: Plant, plan: Plan) -> dict[str, Iterator[pl.DataFrame]]:
+def tables_in_slices(plant: Plant, plan: Plan) -> dict[str, Iterator[pl.DataFrame]]:
     items, suppliers, orders = _Names(plant.items.id), _Names(plant.suppliers.id), _Names(plant.orders.order)
     return {
         "purchases": _purchases(plant, plan, items, suppliers),

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from datetime import datetime
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -11,9 +11,7 @@ import numpy as np
 
 from andon.base.tables.words import WEEK, read_clock, read_days
 from andon.base.working_time import DAY, HOUR
-from andon.desks.fleet.logs import messages
-from andon.desks.fleet.logs.events import GOOD, PLANT, SCRAP, UNWATCHED, Events, Recorder, State, merged
-from andon.desks.fleet.logs.floor import Floor
+from andon.desks.fleet.logs.events import GOOD, PLANT, SCRAP, UNWATCHED, Events, Recorder, State
 from andon.desks.fleet.logs.layout import Layout, Machine, Weekly
 from andon.desks.fleet.logs.shifts import shifts_between
 from andon.desks.fleet.logs.state_words import state_words, word_key
@@ -70,24 +68,6 @@ def interpret(snapshot: Json, events: Sequence[Json], cursor: Json, at: float, t
     return Reading(
         recorder.events(), layout, now, {**reached, "sampled": sampled, "time": now, "first_shift": first_shift}
     )
-
-
-@dataclass
-class FleetApiLog:
-    """A floor built in memory from one snapshot after another. A shallow copy forks it."""
-
-    since: int = 0  # the number of the last event that it has
-    _last: Reading = field(default_factory=lambda: Reading({}, Layout(), 0, {}))
-    _simulated: bool = False
-
-    def add(self, snapshot: Json, events: Sequence[Json] = (), at: float | None = None) -> None:
-        read = interpret(snapshot, events, self._last.cursor, at or self._last.now, Layout())
-        self._last = read._replace(events=merged(self._last.events, read.events))
-        self.since, self._simulated = read.cursor.get("seq", 0), is_simulated(snapshot)
-
-    def floor(self) -> Floor:
-        events, layout, now, _ = self._last
-        return Floor(layout, events, now, (messages.OUTPUT_INFERRED(),) * layout.output_inferred, self._simulated)
 
 
 def _first_shift(snapshot: Json, at: float) -> float:
