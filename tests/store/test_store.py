@@ -79,7 +79,7 @@ def test_only_what_is_needed_is_imported(data_dir):
 
 def test_sqlite_is_private_and_syncs_through_the_rollback_journal(data_dir):
     with Context() as context, context.read() as tx:
-        assert [tx.db.scalar(text(f"PRAGMA {name}")) for name in ("journal_mode", "synchronous")] == ["persist", 3]
+        assert [tx.db.scalar(text(f"PRAGMA {name}")) for name in ("journal_mode", "synchronous")] == ["truncate", 3]
     if os.name == "posix":
         assert [(data_dir / name).stat().st_mode & 0o077 for name in ("andon.db", "andon.db-journal")] == [0, 0]
 

@@ -8,7 +8,6 @@ from andon.ledger.context import Context
 from andon.ledger.messages import ERASED
 from andon.ledger.results import Erased
 from andon.ledger.roles import Role
-from andon.store.database import keep_no_journal
 
 
 def erase(context: Context, subject: str) -> Erased:
@@ -20,7 +19,6 @@ def erase(context: Context, subject: str) -> Erased:
     with people.deciding(context, Role.ADMIN) as tx:
         if not subject.isprintable():
             raise nothing
-        keep_no_journal(tx.db)
         is_about = or_(schema.proposals.c.subject == subject, schema.proposals.c.id == subject)
         for proposal in proposal_rows.where(tx, is_about):
             lifecycle.withdraw(tx, proposal, ERASED())

@@ -11,7 +11,7 @@ from andon.ledger.health import is_unused
 from andon.ledger.keeping import archive, tally
 from andon.ledger.keeping.results import BackedUp
 from andon.store import copying
-from andon.store.database import DATABASE_FILE, Store, keep_no_journal
+from andon.store.database import DATABASE_FILE, Store
 
 
 def back_up(context: Context, file: Path, *, verify: bool = True) -> BackedUp:
@@ -42,7 +42,6 @@ def _copy_store(context: Context, folder: Path) -> tally.Tally:
             archive.copy_pages(original, folder / DATABASE_FILE)
             return expected
         with closing(Store.open(folder)) as copy, copy.begin(writing=True) as db:
-            keep_no_journal(db)
             tables = copying.tables(db)
             copying.replace_rows(tx.db, db, tables, context.caller.progress)
         return tally.tally_of(tx.db, tables)
