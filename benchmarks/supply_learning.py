@@ -4,17 +4,15 @@ The plant is copied, and each of its suppliers is given two years of simulated r
 """
 
 import csv
-import json
 import shutil
-import subprocess
 import sys
 from datetime import date, timedelta
 from pathlib import Path
 from random import Random
-from resource import RUSAGE_CHILDREN, getrusage
 from tempfile import TemporaryDirectory
 
 from andon.desks.supply.plant.loading import load_plant
+from benchmarks.command import andon
 
 DELIVERIES = 100
 
@@ -34,11 +32,10 @@ def add_receipts(folder: Path) -> None:
 
 
 def measure(label: str, data_dir: Path, *words: object) -> None:
-    before = sum(getrusage(RUSAGE_CHILDREN)[:2])
-    command = [sys.executable, "-m", "andon", "--data-dir", str(data_dir), "supply", *map(str, words), "--json"]
-    result = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+    run = andon("supply", *words, data=data_dir)
+    result = run.result
     samples = [f"{each['samples']} samples" for each in result.get("options", ())[:1] if each["samples"]]
-    print(f"{label:24} {sum(getrusage(RUSAGE_CHILDREN)[:2]) - before:5.2f} CPU s", *samples, result.get("sure") or "")
+    print(f"{label:24} {run.cpu_seconds:5.2f} CPU s", *samples, result.get("sure") or "")
 
 
 def main(plant: Path) -> None:
