@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, func, or_, select
+from sqlalchemy import ColumnElement, Row, or_, select
 
 from andon.base.errors import NotFoundError
 from andon.base.messages import Message
@@ -25,6 +25,7 @@ from andon.ledger.records import REAL, Effect, Json, Policy, Proposal, Status
 from andon.ledger.results import Handled, Inbox, Items, Listed, PolicyVersion, Shown, Step, Trail
 from andon.ledger.schema import proposals
 from andon.ledger.transaction import Transaction
+from andon.store.database import count_rows
 
 SNOOZED = "snoozed"
 ALL = "all"
@@ -38,7 +39,7 @@ def page(tx: Transaction, status: str, *, desk: str | None = None, limit: int = 
         raise NotFoundError(f"There is no desk {desk!r}. There are: {', '.join(tx.context.desks)}.")
 
     def count(status: str) -> int:
-        return tx.db.scalar(select(func.count()).select_from(proposals).where(*_matching(tx, status, desk))) or 0
+        return count_rows(tx.db, proposals, *_matching(tx, status, desk))
 
     order = MOST_AT_STAKE if status in (Status.PENDING, SNOOZED) else (proposals.c.seq.desc(),)
     # The rows that are skipped are passed over in the index alone.

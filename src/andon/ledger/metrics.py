@@ -9,6 +9,7 @@ from andon.ledger import audit, lifecycle
 from andon.ledger.records import REAL
 from andon.ledger.schema import execution_requests, jobs, proposals, signals
 from andon.ledger.transaction import Transaction
+from andon.store.database import count_rows
 
 
 def gauges(tx: Transaction) -> Iterator[Gauge]:
@@ -18,7 +19,7 @@ def gauges(tx: Transaction) -> Iterator[Gauge]:
         unresolved = signals.c.desk == desk, signals.c.resolved_at.is_(None), signals.c.sandbox == REAL
         open_signals.add_metric([desk], tx.db.scalar(select(func.count()).where(*unresolved)) or 0)
     yield open_signals
-    requested = tx.db.scalar(select(func.count()).select_from(execution_requests))
+    requested = count_rows(tx.db, execution_requests)
     yield Gauge("andon_execution_requests", "Executions that wait for a worker.", requested)
     yield Gauge("andon_audit_entries", "The length of the audit trail.", (audit.head(tx.db) or (0,))[0])
     started = Gauge("andon_job_started_timestamp_seconds", "When each job last began.", labels=["name"])

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import delete, func, insert, select
+from sqlalchemy import func, select
 
 from andon.base.errors import AndonError, ForbiddenError
 from andon.ledger import audit, people, schema
@@ -13,6 +13,7 @@ from andon.ledger.records import REAL, Status
 from andon.ledger.refusals import combined
 from andon.ledger.schema import audit_entries, proposals
 from andon.ledger.transaction import Transaction
+from andon.store.database import upsert
 
 _BEGINS_WAITING = ("proposal.created", "proposal.first_approved", "proposal.uncertain", "proposal.failed")
 _NEEDS = {Status.UNCERTAIN: "may or may not have been sent", Status.FAILED: "not sent", Status.PENDING: "to decide"}
@@ -69,8 +70,7 @@ def _send(context: Context, name: str, channel: Channel) -> None:
         channel(Notice(f"notice-{link[:16]}", room_url(context.settings), waiting))
     if last != told:
         with context.write() as tx:
-            tx.db.execute(delete(schema.notices).filter_by(channel=name))
-            tx.db.execute(insert(schema.notices), {"channel": name, "audit_seq": last})
+            upsert(tx.db, schema.notices, {"channel": name, "audit_seq": last}, "channel")
 
 
 def _waiting_since(tx: Transaction, told: int) -> list[Waiting]:

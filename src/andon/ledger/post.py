@@ -4,14 +4,14 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Protocol, cast
 
-from sqlalchemy import delete, insert, select
+from sqlalchemy import select
 
 from andon.base.mail import Mailbox, Outgoing, Received
 from andon.ledger import actions, claims, proposal_rows, schema
 from andon.ledger.connector import Answer, Connector, Done
 from andon.ledger.context import Context
 from andon.ledger.transaction import Transaction
-from andon.store.database import batches
+from andon.store.database import batches, upsert
 
 POST_OFFICE = "mail"
 
@@ -54,9 +54,8 @@ def read(
             _settle(tx, sorted({key for message in batch.messages for key in message.keys}))
             take(tx, batch.messages)
             if batch.position is not None:
-                tx.db.execute(delete(_positions).where(*own))
                 place = {"reader": reader, "mailbox": mailbox.name, "position": batch.position}
-                tx.db.execute(insert(_positions), place)
+                upsert(tx.db, _positions, place, "reader", "mailbox")
 
 
 def _settle(tx: Transaction, keys: Sequence[str]) -> None:

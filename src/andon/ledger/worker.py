@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from datetime import timedelta
 from functools import partial
 
-from sqlalchemy import delete, insert, select, update
+from sqlalchemy import delete, select, update
 
 from andon.base.errors import AndonError, system_error
 from andon.base.logs import code_of, log
@@ -17,6 +17,7 @@ from andon.ledger.desk import Job
 from andon.ledger.results import JobRun
 from andon.ledger.schema import jobs
 from andon.ledger.transaction import Transaction
+from andon.store.database import upsert
 
 POLL_SECONDS = 2
 _LISTEN_AGAIN_SECONDS = 30
@@ -156,8 +157,7 @@ def _take_turn(context: Context, name: str, interval_seconds: float) -> bool:
     with context.write() as tx:
         if not is_due(tx):
             return False
-        if not tx.db.execute(update(jobs).where(jobs.c.name == name).values(started_at=tx.now)).rowcount:
-            tx.db.execute(insert(jobs), {"name": name, "started_at": tx.now})
+        upsert(tx.db, jobs, {"name": name, "started_at": tx.now}, "name")
         return True
 
 
