@@ -28,7 +28,7 @@ from benchmarks.scout import EXAMPLES, TENANT
 
 OPERATIONS = {each.name: each for each in app.OPERATIONS}
 REQUEST = "our welding cell keeps missing its weekly output, who can look into why"
-MOST_CALLS, ENOUGH_SECONDS = 3, 1.0
+MOST_CALLS, ENOUGH_SECONDS = 5, 1.0
 
 
 def set_up(folder: Path, size: int, given: argparse.Namespace) -> None:
