@@ -46,10 +46,10 @@ def test_many_callers_at_once_send_one_command(andon, ann, plant):
 
     def replan(_):
         with app.open_context() as context:
-            return dispatching.replan(context, id)
+            return dispatching.dispatch(context, id).obstacle
 
     with ThreadPoolExecutor(4) as pool:
-        list(pool.map(replan, range(4)))
+        assert list(pool.map(replan, range(4))) == [None] * 4
     assert plant.posts == [RESOLVE]
 
 

@@ -132,15 +132,6 @@ class Signals:
 
 
 @dataclass(frozen=True, slots=True)
-class Counts:
-    leads: int
-    conversations: int
-    missed_followups: int
-    to_review: int
-    pending: int
-
-
-@dataclass(frozen=True, slots=True)
 class Point:
     text: Message
     desk: str | None = None
@@ -217,8 +208,3 @@ class Template:
     subject: str
     body: str
     edited: bool = False
-
-
-@dataclass(frozen=True)
-class Templates:
-    templates: Sequence[Template]

@@ -5,7 +5,6 @@ from typing import NamedTuple
 from andon.base.errors import AndonError
 from andon.base.messages import Message
 from andon.desks.fleet.loop import decisions, messages, routes
-from andon.desks.fleet.loop.results import Decision
 from andon.ledger import execution, lifecycle, proposal_rows, worker
 from andon.ledger.context import Context
 from andon.ledger.records import Proposal, Status
@@ -17,13 +16,6 @@ class Dispatch(NamedTuple):
     proposal: Proposal
     attempted: bool  # by this call
     obstacle: Message | None = None  # why nothing was tried
-
-
-def replan(context: Context, id: str) -> Decision:
-    done = dispatch(context, id)
-    if done.obstacle:
-        raise AndonError(str(done.obstacle), code="source_unavailable")
-    return decisions.one(context, done.proposal.id)
 
 
 def dispatch(context: Context, id: str) -> Dispatch:

@@ -64,11 +64,6 @@ def row_of(tx: Transaction, id: str) -> LeadRow:
     return _row(tx.db.execute(_ROWS.where(leads.c.id == id)).one())
 
 
-def sandboxes(tx: Transaction) -> list[str]:
-    """Those that have leads."""
-    return sorted(tx.db.scalars(select(leads.c.sandbox).distinct()))
-
-
 def _row(row: Row[Any]) -> LeadRow:
     content = row._asdict()
     del content["seq"]

@@ -2,17 +2,17 @@
 
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, Table, or_, select
+from sqlalchemy import ColumnElement, Row, or_, select
 
 from andon.base.listing import Listing, Paged, fold
 from andon.base.messages import Message
-from andon.desks.sales.records import CHAT, DESK
-from andon.desks.sales.results import Counts, SignalRow
+from andon.desks.sales.records import DESK
+from andon.desks.sales.results import SignalRow
 from andon.desks.sales.schema import conversations, leads
-from andon.desks.sales.workflows.detecting import BOT_QA, MISSED_FOLLOW_UP
+from andon.desks.sales.workflows.detecting import BOT_QA
 from andon.desks.sales.workflows.survey import MOST_PRESSING
-from andon.ledger.records import REAL, Status
-from andon.ledger.schema import proposals, signals
+from andon.ledger.records import REAL
+from andon.ledger.schema import signals
 from andon.ledger.transaction import Transaction
 from andon.store.database import count_rows
 
@@ -31,21 +31,7 @@ def signal_rows(
 
 
 def count_signals(tx: Transaction, kind: str | None, sandbox: str, search: str = "") -> int:
-    return _count(tx, signals, sandbox, *_open(kind, search))
-
-
-def counts(tx: Transaction, sandbox: str = REAL) -> Counts:
-    return Counts(
-        leads=_count(tx, leads, sandbox),
-        conversations=_count(tx, conversations, sandbox, conversations.c.channel == CHAT),
-        missed_followups=count_signals(tx, MISSED_FOLLOW_UP, sandbox),
-        to_review=count_signals(tx, BOT_QA, sandbox),
-        pending=_count(tx, proposals, sandbox, proposals.c.status == Status.PENDING.value, proposals.c.desk == DESK),
-    )
-
-
-def _count(tx: Transaction, table: Table, sandbox: str, *conditions: ColumnElement[bool]) -> int:
-    return count_rows(tx.db, table, table.c.sandbox == sandbox, *conditions)
+    return count_rows(tx.db, signals, signals.c.sandbox == sandbox, *_open(kind, search))
 
 
 def _open(kind: str | None, search: str) -> list[ColumnElement[bool]]:

@@ -6,7 +6,6 @@ from andon.base.tables.settings import SETTINGS
 from andon.base.tables.specs import Column, Kind, Table
 from andon.desks.supply.plant import spellings
 
-OPEN = "open"
 LEFT_OUT = ("draft", "quotation", "cancelled", "closed", "on hold")
 MOST_DAYS = 3_650
 MOST_QUANTITY = 1e11
