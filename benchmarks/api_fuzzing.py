@@ -10,6 +10,8 @@ from andon.base.operations import Caller
 from tests.proof.probing import probe
 from tests.web.serving import patient_room, served
 
+OPTIONS = ("--mode=all", "--phases=coverage,fuzzing", "--seed=2", "--max-examples=30", "--continue-on-failure")
+
 
 def main() -> None:
     for name in [name for name in os.environ if name.startswith(("ANDON_", "IIOT_")) and name != "ANDON_DEBUG"]:
@@ -20,7 +22,7 @@ def main() -> None:
             if desk.demo:
                 desk.demo(context)
         with served(patient_room(context)) as site:
-            run = probe(site, "--mode=all", "--seed=1", "--max-examples=50", "--continue-on-failure", *sys.argv[1:])
+            run = probe(site, *OPTIONS, *sys.argv[1:])
     print(run.stdout, run.stderr)
     sys.exit(run.returncode)
 

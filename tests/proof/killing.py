@@ -27,9 +27,9 @@ def _work(folder, environment, seed, started):
     told = os.open(folder.parent / "told", os.O_WRONLY | os.O_APPEND | os.O_CREAT)
 
     def send(action):
-        time.sleep(random.random() / 200)
+        time.sleep(random.random() / 25)
         answer = shop.post.deliver(action)
-        time.sleep(random.random() / 200)
+        time.sleep(random.random() / 25)
         return answer
 
     shop.post.send = send
@@ -64,7 +64,7 @@ def kill_workers(folder, kills, seed=0):
                 if number < kills:
                     start(number)
                 if number >= _AT_ONCE - 1:
-                    _kill(*running[0], after=random.random() / 10)
+                    _kill(*running[0], after=random.random() / 4)
                     running.pop(0)
         finally:
             for child, _ in running:

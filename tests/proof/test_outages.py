@@ -113,7 +113,12 @@ def cleanup():
 def test_serve_and_worker_outlive_sqlites_full_disk(tmp_path, cleanup):
     disk = cleanup.enter_context(small_disk(4))
     office = Office(disk, tmp_path, cleanup)
-    office.outlives(lambda: fill(disk, *office.errors), (disk / "filler").unlink)
+
+    def strike():
+        with office.shop.context.write():  # or a job's commit could free its journal's room afterwards
+            fill(disk, *office.errors)
+
+    office.outlives(strike, (disk / "filler").unlink)
 
 
 def test_serve_and_worker_outlive_postgresqls_full_disk(tmp_path, data_dir, cleanup, monkeypatch):

@@ -105,7 +105,8 @@ def test_the_model_catches_a_ledger_that(flaw, tmp_path, monkeypatch):
     monkeypatch.setattr(*patch)
 
     def search():
-        for seed in range(20):
+        # With an odd seed the far side has unique keys, and only then does the ledger itself resend.
+        for seed in range("backup" in flaw, 40, 2):
             with simulation(tmp_path / str(seed) / "data", seed) as run:
                 run.run(actions=60, restores="backup" in flaw)
 
