@@ -20,7 +20,12 @@ _WORDS: dict[str, float] = {
     "billion": 1e9,
     # Vietnamese. Its word for one is also its article, so that is left out.
     **{word: value for value, word in enumerate(_VIETNAMESE.split(), 2)},
-    **{"mươi": 10, "trăm": 100, "nghìn": 1e3, "ngàn": 1e3, "triệu": 1e6, "nửa": 0.5},
+    "mươi": 10,
+    "trăm": 100,
+    "nghìn": 1e3,
+    "ngàn": 1e3,
+    "triệu": 1e6,
+    "nửa": 0.5,
 }
 # An id, a date and a time of day are each one token, so SO-208 does not vouch for "208 units".
 _TOKEN = re.compile(r"\w+(?:[-:.,/]\w+)*%?")
