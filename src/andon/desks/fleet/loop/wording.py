@@ -4,10 +4,9 @@ import json
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from andon.base.encoding import from_json
 from andon.base.languages import ENGLISH, LANGUAGES, Words
 from andon.base.messages import Message
-from andon.base.models import Model, ModelError, Prompt, ask
+from andon.base.models import Model, ModelError, Prompt, ask, json_in
 from andon.base.prose import keeps_to
 
 Say = Callable[[Words], str]
@@ -62,7 +61,7 @@ def model_json(model: Model | None, purpose: str, instructions: str, data: objec
         return {}
     prompt = Prompt(purpose, instructions, json.dumps(data, ensure_ascii=False), timeout_seconds=WAIT_SECONDS)
     try:
-        answer = from_json(ask(model, prompt))
+        answer = json_in(ask(model, prompt))
     except (ModelError, ValueError):
         return {}
     return answer if isinstance(answer, dict) else {}
