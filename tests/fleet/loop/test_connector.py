@@ -206,3 +206,14 @@ def test_it_registers_until_the_host_listens_and_leaves_when_it_stops(monkeypatc
     module = {"module": "optimize_demo"}
     assert heard[0] == ("/api/modules/register", module | {"connector_url": "http://127.0.0.1:9320"}, "Bearer S")
     assert (heard[-1][:2], len(warnings)) == (("/api/modules/deregister", module), 1)
+
+
+def test_the_client_secret_does_not_cross_a_network_in_the_clear(monkeypatch):
+    posted, warnings = [], []
+    monkeypatch.setattr(httpx, "post", lambda url, **_: posted.append(url))
+    given = dict.fromkeys(("MINDER_URL", "MINDER_MODULE_CONNECTOR_URL", "KEYCLOAK_TOKEN_URL"), "http://minder.invalid")
+    for name, value in (given | {"MINDER_MODULE_CLIENT_SECRET": "s"}).items():
+        monkeypatch.setenv(name, value)
+    with registration.registered(warnings.append):
+        eventually(lambda: warnings)
+    assert (posted, "https://" in warnings[0]) == ([], True)

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 import httpx
 
+from andon.base.errors import AndonError
 from andon.base.loopback import is_loopback
 from andon.faces.minder.replies import MODULE
 
@@ -50,6 +51,8 @@ def _tell(host: str, verb: str, body: dict[str, str]) -> str | None:
     """What went wrong, without a reply's text or a secret."""
     try:
         _post(f"{host.rstrip('/')}/api/modules/{verb}", json=body, headers=_authorisation())
+    except AndonError as error:
+        return str(error)
     except httpx.HTTPStatusError as error:
         return f"status {error.response.status_code}"
     except (httpx.HTTPError, httpx.InvalidURL, ValueError, LookupError, TypeError) as error:
@@ -61,6 +64,8 @@ def _authorisation() -> dict[str, str]:
     url, secret = os.environ.get("KEYCLOAK_TOKEN_URL"), os.environ.get("MINDER_MODULE_CLIENT_SECRET")
     if not (url and secret):
         return {}
+    if not (url.startswith("https://") or is_loopback(urlsplit(url).hostname)):
+        raise AndonError("KEYCLOAK_TOKEN_URL must begin with https://, except on loopback")
     client = os.environ.get("MINDER_MODULE_CLIENT_ID", "minder-module")
     grant = {"grant_type": "client_credentials", "client_id": client, "client_secret": secret}
     return {"authorization": f"Bearer {_post(url, data=grant).json()['access_token']}"}

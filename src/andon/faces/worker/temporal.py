@@ -4,6 +4,7 @@ Temporal sees the names of jobs and the codes of failures, and none of the works
 """
 
 import asyncio
+import signal
 from contextlib import suppress
 from datetime import timedelta
 
@@ -44,6 +45,9 @@ def work(context: Context, address: str) -> None:
 
 async def _work(context: Context, address: str, queue: str) -> None:
     jobs, lease = worker.all_jobs(context), context.settings.lease_seconds
+    stop, loop = asyncio.Event(), asyncio.get_running_loop()
+    # An interrupt raised in the midst of the client's own tasks can leave it waiting for them for ever.
+    signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(stop.set))
     try:
         options = ClientConfig.load_client_connect_config()
         options["target_host"] = address
@@ -60,9 +64,10 @@ async def _work(context: Context, address: str, queue: str) -> None:
         running.result()
 
     context.caller.warn(f"Working for Temporal at {address}, on the task queue {queue}, until you press Ctrl-C.")
-    await Worker(
+    async with Worker(
         client, task_queue=queue, workflows=[RunJob], activities=[run_job], max_concurrent_activities=_AT_ONCE
-    ).run()
+    ):
+        await stop.wait()
 
 
 def _run(context: Context, name: str, jobs: dict[str, Job]) -> None:
