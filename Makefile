@@ -73,7 +73,7 @@ check-wheel: .venv/.python ## Build the wheel, install it afresh and run it outs
 .venv/.hermes: .venv/.python pyproject.toml
 	$(PYTHON) -m venv .venv/hermes
 	.venv/hermes/bin/python -m pip install --quiet --disable-pip-version-check --no-compile \
-		'hermes-agent[web,mcp]==0.19.0' --editable .
+		'hermes-agent[web,mcp]==0.19.0' --editable '.[postgres]'
 	@touch $@
 
 # An environment of its own, since Tryton is under the GPL and the tests only speak HTTP to it. They copy the database.

@@ -62,6 +62,7 @@ def data_dir(request, tmp_path_factory, monkeypatch):
     monkeypatch.setenv("ANDON_DATA_DIR", str(folder))
     if request.config.getoption("--on-postgres"):
         monkeypatch.setenv("ANDON_DATABASE_URL", request.getfixturevalue("postgres_url"))
+        folder.mkdir()  # as SQLite would
     return folder
 
 

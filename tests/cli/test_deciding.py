@@ -1,5 +1,6 @@
 import io
 import json
+from datetime import datetime
 
 import pytest
 
@@ -21,6 +22,8 @@ def required_arguments(operation):
             yield f"--{parameter.name.rstrip('_').replace('_', '-')}"
         if parameter.container is dict:
             yield "a=1"
+        elif parameter.value_type is datetime:
+            yield "2027-03-31T14:00"
         elif parameter.value_type is not bool:
             yield next(iter(getattr(parameter.value_type, "__members__", {}).values()), "1")
 

@@ -55,6 +55,8 @@ class Host:
             "ANDON_TEST_PORTS": str(model.port),
             "ANDON_DEBUG": "1",
         }
+        if url := os.environ.get("ANDON_DATABASE_URL"):
+            self.env["ANDON_DATABASE_URL"] = url
 
     def make_home(self, home):
         home.mkdir(parents=True)

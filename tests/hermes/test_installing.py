@@ -24,6 +24,8 @@ CONFIGS = {
     "with no plugins": "model:\n  default: x\n",
 }
 
+pytestmark = pytest.mark.sqlite
+
 
 def add_distribution(environment, name, version, entry_points=""):
     (packages,) = environment.glob("lib/*/site-packages")

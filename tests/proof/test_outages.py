@@ -110,6 +110,7 @@ def cleanup():
         yield stack
 
 
+@pytest.mark.sqlite
 def test_serve_and_worker_outlive_sqlites_full_disk(tmp_path, cleanup):
     disk = cleanup.enter_context(small_disk(4))
     office = Office(disk, tmp_path, cleanup)

@@ -17,6 +17,8 @@ from tests.proof.model import BrokenPromiseError, Letter
 from tests.proof.scheduling import FAR_STEPS, STORE_STEPS
 from tests.proof.simulation import simulation
 
+pytestmark = pytest.mark.sqlite
+
 
 @pytest.mark.parametrize("seed", range(2))
 def test_no_effect_is_unapproved_repeated_or_unaudited_and_nothing_is_lost(workspace, seed):

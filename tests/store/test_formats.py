@@ -17,6 +17,8 @@ from tests.web.serving import client_of, patient_room, served
 
 KEPT = sorted((Path(__file__).parent / "formats").glob("*.zip"))
 
+pytestmark = pytest.mark.sqlite
+
 
 @pytest.fixture(params=KEPT, ids=lambda file: file.stem)
 def old(request, data_dir):

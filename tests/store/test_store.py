@@ -77,6 +77,7 @@ def test_only_what_is_needed_is_imported(data_dir):
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
 
 
+@pytest.mark.sqlite
 def test_sqlite_is_private_and_syncs_through_the_rollback_journal(data_dir):
     with Context() as context, context.read() as tx:
         assert [tx.db.scalar(text(f"PRAGMA {name}")) for name in ("journal_mode", "synchronous")] == ["truncate", 3]
@@ -96,6 +97,7 @@ def test_a_writer_that_waits_too_long_is_told_so(workspace, monkeypatch):
         pass
 
 
+@pytest.mark.sqlite
 def test_a_damaged_file_is_named_and_not_overwritten(data_dir):
     data_dir.mkdir()
     (data_dir / "andon.db").write_text("a letter, saved under the wrong name")

@@ -9,7 +9,7 @@ class DeferredFunction(NamedTuple):
     module: str
     name: str
 
-    def __call__(self, *arguments: object, **named: object) -> Any:
+    def __call__(self, /, *arguments: Any, **named: Any) -> Any:
         return getattr(import_module(self.module), self.name)(*arguments, **named)
 
 

@@ -64,7 +64,7 @@ def around(tx: Transaction, proposal: Proposal) -> Story | None:
 
 
 def _roots(tx: Transaction, ids: Iterable[str | None]) -> list[Row[Any]]:
-    seen: dict[str, Row[Any]] = {}
+    seen: dict[str, Any] = {}
     while wanted := sorted({id for id in ids if id and id not in seen}):
         rows = [row for batch in batches(wanted) for row in tx.db.execute(_SIGNALS.where(signals.c.id.in_(batch)))]
         seen.update((row.id, row) for row in rows)

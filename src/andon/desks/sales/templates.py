@@ -89,8 +89,8 @@ def placeholders(text: str) -> set[str]:
 
 
 def _faults(template: str, part: str, text: str) -> list[Fault]:
-    known, longest = (*OF_THE_LEAD, *OF_THE_PROFILE), _LONGEST_SUBJECT if part == "subject" else _LONGEST_BODY
-    known += OF_THE_ORDER * (template == LATE_ORDER)
+    known = (*OF_THE_LEAD, *OF_THE_PROFILE, *(OF_THE_ORDER if template == LATE_ORDER else ()))
+    longest = _LONGEST_SUBJECT if part == "subject" else _LONGEST_BODY
     if not 0 < len(text) <= longest:
         return [Fault(f"The {part} must have from 1 to {longest:,} characters")]
     try:

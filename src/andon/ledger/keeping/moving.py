@@ -15,11 +15,13 @@ from andon.store.database import Store
 
 def move(context: Context, url: str) -> Moved:
     """The file is marked first. If the copy then fails or is killed, the same command finishes the move."""
-    if is_unused(context) or context.store.engine.dialect.name != "sqlite":
+    if is_unused(context):
+        raise AndonError(f"There is no workspace in {context.data_dir}. Name it with --data-dir.", code="not_found")
+    people.authorise(context, Role.ADMIN)
+    if context.store.engine.dialect.name != "sqlite":
         raise AndonError("Only a workspace in an SQLite file can be moved. Otherwise use backup and restore.")
     if not url.startswith("postgres"):
         raise AndonError("Name an empty PostgreSQL database, like postgresql://USER@HOST/NAME.", code="bad_input")
-    people.authorise(context, Role.ADMIN)
     with closing(Store.open(context.data_dir, url)) as target, target.begin(writing=True) as db:
         place = target.engine.url.set(drivername="postgresql", query={}).render_as_string(hide_password=True)
         with context.read() as tx:
