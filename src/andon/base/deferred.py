@@ -1,6 +1,5 @@
 """Functions that are named now and imported when they are first needed."""
 
-from collections.abc import Callable
 from importlib import import_module
 from typing import Any, NamedTuple
 
@@ -9,7 +8,7 @@ class DeferredFunction(NamedTuple):
     module: str
     name: str
 
-    def __call__(self, /, *arguments: Any, **named: Any) -> Any:
+    def __call__(self, *arguments: object, **named: object) -> Any:
         return getattr(import_module(self.module), self.name)(*arguments, **named)
 
 
@@ -19,7 +18,7 @@ class Deferred:
     def __init__(self, module: str) -> None:
         self._module = module
 
-    def __getattr__(self, name: str) -> Callable[..., Any]:
+    def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(name)
         return DeferredFunction(self._module, name)
