@@ -106,7 +106,7 @@ def main() -> None:
     parser.add_argument("--entries", type=int, default=1_000_000)
     parser.add_argument("--people", type=int, default=50)
     parser.add_argument("--servers", type=int, default=2)
-    parser.add_argument("--seconds", type=float, default=30)
+    parser.add_argument("--seconds", type=float, default=20)
     parser.add_argument("--pauses", type=float, nargs="+", default=[1.0, 0.0], help="mean seconds between clicks")
     arguments = parser.parse_args()
     os.environ["ANDON_DATABASE_URL"] = arguments.database_url

@@ -66,6 +66,7 @@ class Work(NamedTuple):
 
     title: Words
     run: Callable[[Context], Show | Go | Download]
+    heavy: bool = True  # it reads files or plans, so only a few may run at once
 
 
 Reply = Show | Go | Download | Work

@@ -44,8 +44,10 @@ def test_a_seed_gives_one_order_book():
     assert books[0] == books[1] != books[2]
 
 
-def test_the_limit_makes_a_real_trade_off(workspace):
+def test_the_limit_makes_a_real_trade_off(workspace, clock):
+    clock.advance(days=2)  # around the weekend, the stopped welder leaves no further order that money can save
     with open_context() as context:
+        context.clock = clock
         set_up(context)
         case = sample_case(context)
     options = {option.id: option for option in case.options}

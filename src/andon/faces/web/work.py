@@ -12,7 +12,7 @@ from andon.faces.web.refusals import unexpected
 from andon.ledger.context import Context
 from andon.ledger.pages import Download, Go, Show, Work
 
-MOST_RUNNING = 4
+_MOST_HEAVY, _MOST_LIGHT = 4, 200
 _MOST_KEPT = 20
 
 
@@ -20,6 +20,7 @@ _MOST_KEPT = 20
 class Running:
     title: Words
     owner: str | None
+    heavy: bool
     id: str = field(default_factory=lambda: secrets.token_urlsafe(12))
     done: float = 0
     total: float | None = None
@@ -40,14 +41,16 @@ class Works:
 
     def start(self, work: Work, context: Context, cleanup: ExitStack | None = None) -> Running:
         """It takes over `cleanup`, to be closed when it ends."""
-        running = Running(work.title, context.person_id)
+        running = Running(work.title, context.person_id, work.heavy)
         own = context.for_caller(replace(context.caller, warn=running.warnings.append, progress=running.progress))
         own.person_id = context.person_id
         with self._lock:
             under_way = [each for each in self._all if not each.ended.is_set()]
-            if len(under_way) >= MOST_RUNNING:
+            if sum(each.heavy == work.heavy for each in under_way) >= (_MOST_HEAVY if work.heavy else _MOST_LIGHT):
                 raise AndonError("Andon is busy with other work.", code="busy")
-            self._all = [*[each for each in self._all if each not in under_way][-_MOST_KEPT:], *under_way, running]
+            # Other people's clicks must not push out an outcome that its owner has yet to see.
+            ended = sorted((each for each in self._all if each not in under_way), key=lambda each: not each.seen)
+            self._all = [*ended[-_MOST_KEPT:], *under_way, running]
         held = cleanup.pop_all() if cleanup else ExitStack()
         threading.Thread(target=self._run, args=(work, own, running, held), name="andon-work", daemon=True).start()
         return running

@@ -21,7 +21,7 @@ def approve_and_send(context: Context, visit: Visit) -> Work:
         obstacle = dispatching.dispatch(context, proposal.id).obstacle if proposal.status is Status.APPROVED else None
         return Go(page_of(proposal.id), obstacle)
 
-    return Work(_("Approving"), run)
+    return Work(_("Approving"), run, heavy=False)
 
 
 def propose(context: Context, visit: Visit) -> Go:

@@ -32,12 +32,14 @@ def approve(context: Context, visit: OwnVisit) -> Work:
             return _onward(visit, _("Approved. Nothing has been sent yet."))
         return _onward(visit, None if all(each.status == Status.PENDING for each in decided) else _("Approved."))
 
-    return Work(_("Approving"), run)
+    return Work(_("Approving"), run, heavy=False)
 
 
 @post("/proposals/execute")
 def execute(context: Context, visit: OwnVisit) -> Work:
-    return Work(_("Sending"), lambda context: _sent(context, visit, visit.run(deciding.execute, context).items))
+    return Work(
+        _("Sending"), lambda context: _sent(context, visit, visit.run(deciding.execute, context).items), heavy=False
+    )
 
 
 @post("/proposals/recover")
