@@ -196,7 +196,7 @@ def test_every_section_of_the_settings_has_an_example():
 # The layout's example is run by the tests of layouts.
 @each_of([page for page in WRITTEN if blocks(page, "toml") and page.name not in ("erp-exports.md", "scout.md")])
 def test_examples_of_settings_are_accepted(page, data_dir):
-    data_dir.mkdir()
+    data_dir.mkdir(exist_ok=True)
     for block in blocks(page, "toml"):
         (data_dir / "andon.toml").write_text(block, "utf-8")
         with app.open_context() as context:

@@ -181,7 +181,7 @@ def test_a_failed_doctor_still_prints_every_check(capsys):
 
 
 def test_doctor_warns_of_a_section_that_nothing_reads(data_dir, capsys):
-    data_dir.mkdir()
+    data_dir.mkdir(exist_ok=True)
     (data_dir / "andon.toml").write_text("[mial]\n[sales]\n")
     run(["doctor", "--data-dir", str(data_dir)])
     assert re.findall(r"Nothing reads (\S+)", capsys.readouterr().out) == ["[mial]"]

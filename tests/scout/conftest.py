@@ -17,7 +17,7 @@ def desktop(tmp_path_factory, monkeypatch, data_dir):
     monkeypatch.setenv("PATH", str(desktop.programs))
     for name in ("HERDR_SOCKET_PATH", "HERDR_SESSION", "HERMES_HOME"):
         monkeypatch.delenv(name, raising=False)
-    data_dir.mkdir()
+    data_dir.mkdir(exist_ok=True)
     (data_dir / "andon.toml").write_text("[matching]\ndownload = false\n")
     return desktop
 

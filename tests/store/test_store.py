@@ -99,7 +99,7 @@ def test_a_writer_that_waits_too_long_is_told_so(workspace, monkeypatch):
 
 @pytest.mark.sqlite
 def test_a_damaged_file_is_named_and_not_overwritten(data_dir):
-    data_dir.mkdir()
+    data_dir.mkdir(exist_ok=True)
     (data_dir / "andon.db").write_text("a letter, saved under the wrong name")
     with pytest.raises(AndonError, match=r"andon\.db cannot be used"), Context().read():
         pass

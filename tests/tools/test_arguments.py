@@ -15,7 +15,7 @@ ORANGE = Path(__file__).parents[2] / "examples" / "orange"
 def allowed(data_dir, tmp_path):
     folder = tmp_path / "exports"
     shutil.copytree(ORANGE, folder / "today")
-    data_dir.mkdir()
+    data_dir.mkdir(exist_ok=True)
     (data_dir / "andon.toml").write_text(f"[tools]\nfolders = [{json.dumps(str(folder))}]")
     return folder
 

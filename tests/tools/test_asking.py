@@ -50,7 +50,7 @@ def test_nobody_is_asked_about_what_is_already_decided(agent, andon):
 
 
 def test_in_hermes_the_line_is_a_slash_command_and_the_link_is_public(agent, data_dir):
-    data_dir.mkdir()
+    data_dir.mkdir(exist_ok=True)
     (data_dir / "andon.toml").write_text('[web]\npublic_url = "https://andon.example.com/"')
     agent.face = Face.HERMES
     asked = agent.propose()[1]

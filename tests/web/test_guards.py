@@ -133,7 +133,7 @@ def test_only_loopback_is_open_without_signing_in():
 
 
 def test_it_will_not_serve_beyond_this_machine_with_nobody_enrolled(data_dir, capsys):
-    data_dir.mkdir()
+    data_dir.mkdir(exist_ok=True)
     (data_dir / "andon.toml").write_text('[web]\npublic_url = "https://andon.example.com"')
     assert run(["serve", "--port", "0", "--json"]) == 1
     assert json.loads(capsys.readouterr().out)["error"]["code"] == "enrolment_required"

@@ -57,7 +57,7 @@ def test_a_worker_killed_after_sending_costs_no_effect_and_repeats_none(temporal
     monkeypatch.setenv("ANDON_DATABASE_URL", postgres_url)
     monkeypatch.setenv("ANDON_LEASE_SECONDS", "4")
     shop = Workshop(data_dir)
-    data_dir.mkdir()
+    data_dir.mkdir(exist_ok=True)
     with shop.context, ExitStack() as stack:
         ids = [shop.approved(str(n), ["stall@example.com" if n == 7 else "ann@example.com"]) for n in range(20)]
         unasked = shop.approved("nobody asked for it to be sent")

@@ -29,7 +29,7 @@ def doctor(andon, code=0):
     ],
 )
 def test_unsafe_or_partial_settings_are_refused_before_any_call(settings, data_dir):
-    data_dir.mkdir()
+    data_dir.mkdir(exist_ok=True)
     (data_dir / "andon.toml").write_text(f"[erp]\n{settings}")
     with pytest.raises(InputError, match=r"andon\.toml.* erp\.") as refusal:
         open_context(data_dir).connector("erp")

@@ -32,7 +32,7 @@ def mbox(*messages):
 class Office:
     def __init__(self, folder, capsys, monkeypatch):
         self.folder, self._capsys, self._monkeypatch, self._sections = folder, capsys, monkeypatch, {}
-        folder.mkdir()
+        folder.mkdir(exist_ok=True)
         self("people", "add", "Ann", "--password-stdin")
 
     def __call__(self, *arguments, code=0):
