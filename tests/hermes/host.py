@@ -57,6 +57,7 @@ class Host:
         }
         if url := os.environ.get("ANDON_DATABASE_URL"):
             self.env["ANDON_DATABASE_URL"] = url
+            self.workspace.mkdir(parents=True)  # as SQLite would
 
     def make_home(self, home):
         home.mkdir(parents=True)

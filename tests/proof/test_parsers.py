@@ -10,6 +10,7 @@ QUICK = ("mail", "mqtt", "mtconnect", "roster", "settings", "delay_notices", "sc
 
 
 @pytest.mark.parametrize("name", PARSERS)
+@pytest.mark.sqlite
 def test_spoilt_input_is_read_or_refused_and_never_crashes(name):
     outcomes = []
 

@@ -32,6 +32,7 @@ def test_a_new_sqlite_store_is_what_the_migrations_make():
     assert sorted(kept) == sorted(f"{each};" for each in baseline.statements()), "Run: make baseline"
 
 
+@pytest.mark.sqlite
 def test_each_new_store_has_an_id_of_its_own(tmp_path):
     def new_id(name):
         with Context(tmp_path / name) as context, context.read() as tx:
