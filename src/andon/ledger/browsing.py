@@ -13,7 +13,7 @@ from andon.ledger.records import REAL, Proposal, Status
 from andon.ledger.results import Entry
 from andon.ledger.schema import audit_entries, people, proposals, signals, tokens
 from andon.ledger.transaction import Transaction
-from andon.store.database import encode_json
+from andon.store.database import count_rows, encode_json
 
 # What may have gone wrong outside comes first, then what was decided and not sent.
 URGENCY = (Status.UNCERTAIN, Status.FAILED, Status.APPROVED, Status.EXECUTING, Status.PENDING)
@@ -32,7 +32,7 @@ class _Run(NamedTuple):
 
 def waiting(tx: Transaction, up_to: int) -> int:
     some = select(proposals.c.seq).where(proposals.c.status.in_(list(map(str, URGENCY))), _awake(tx)).limit(up_to)
-    return tx.db.scalar(select(func.count()).select_from(some.subquery())) or 0
+    return count_rows(tx.db, some.subquery())
 
 
 def proposal_page(
@@ -56,7 +56,7 @@ def proposal_page(
     for each, order in parts:
         numbers = select(proposals.c.seq).where(each).order_by(*order)
         counted = numbers.limit(most) if most else numbers.order_by(None)
-        runs.append(_Run(numbers, tx.db.scalar(select(func.count()).select_from(counted.subquery())) or 0))
+        runs.append(_Run(numbers, count_rows(tx.db, counted.subquery())))
     page = _cut(tx, runs, listing)
     rows = _numbered(tx, page.rows)
     return Paged(page.listing, [rows[number] for number in page.rows], page.total, more=page.total == most)

@@ -28,10 +28,8 @@ def claim(tx: Transaction, proposal: Proposal, seen: Action, *, first_of_run: bo
         return leave_uncertain(tx, proposal, action, NO_TRACE(connector=action.effect.connector))
     _require_named_approver(tx, proposal, action)
     # Once part of a plan has gone out, that part would itself make the plan look stale.
-    others = (
-        (each for each in actions.of(tx, proposal) if each != action) if first_of_run and proposal.effects[1:] else ()
-    )
-    untouched = first_of_run and not any(each.status in actions.GONE_OUT for each in others)
+    others = actions.of(tx, proposal) if first_of_run and len(proposal.effects) > 1 else ()
+    untouched = first_of_run and not any(each.status in actions.GONE_OUT for each in others if each != action)
     void = lifecycle.why_void(tx, proposal, only=None if untouched else action.effect)
     reason = void[1] if void else tx.context.kind(proposal.desk, proposal.kind).why_stop(tx, proposal, action)
     if reason is None:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
+from andon.base.errors import AndonError
 from andon.ledger.context import Context
 
 
@@ -46,6 +47,11 @@ def is_unused(context: Context) -> bool:
     from andon.store.database import DATABASE_FILE
 
     return not (context.settings.database_url or (context.data_dir / DATABASE_FILE).exists())
+
+
+def require_workspace(context: Context) -> None:
+    if is_unused(context):
+        raise AndonError(f"There is no workspace in {context.data_dir}. Name it with --data-dir.", code="not_found")
 
 
 def _database(context: Context) -> Iterator[Finding]:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import delete, insert, select
+from sqlalchemy import delete, select
 
 from andon.base.errors import AndonError
 from andon.ledger import execution, proposal_rows
@@ -11,7 +11,7 @@ from andon.ledger.context import Context
 from andon.ledger.messages import NOT_SENT
 from andon.ledger.records import Proposal, Status
 from andon.ledger.schema import execution_requests
-from andon.store.database import StoreError
+from andon.store.database import StoreError, upsert
 
 _OLDEST = select(execution_requests).order_by(execution_requests.c.requested_at).limit(200)
 
@@ -21,8 +21,7 @@ def leave(context: Context, ids: Sequence[str]) -> list[Proposal]:
         chosen = execution.executable(tx, ids)
         for proposal in chosen:
             if proposal.status is not Status.EXECUTED:
-                tx.db.execute(delete(execution_requests).filter_by(proposal_id=proposal.id))
-                tx.db.execute(insert(execution_requests), {"proposal_id": proposal.id, "requested_at": tx.now})
+                upsert(tx.db, execution_requests, {"proposal_id": proposal.id, "requested_at": tx.now}, "proposal_id")
                 tx.audit("proposal.execution_requested", proposal.id, sandbox=proposal.sandbox)
         return chosen
 

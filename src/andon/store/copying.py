@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import JSON, Connection, MetaData, Table, Text, cast, delete, func, select
 
 from andon.base.progress import Progress, unwatched
+from andon.store.database import count_rows, insert_rows
 
 _ROWS_AT_ONCE = 500
 
@@ -19,7 +20,7 @@ def tables(db: Connection) -> list[Table]:
 
 
 def row_counts(db: Connection, of: Sequence[Table]) -> dict[str, int]:
-    return {table.name: db.scalar(select(func.count()).select_from(table)) or 0 for table in of}
+    return {table.name: count_rows(db, table) for table in of}
 
 
 def replace_rows(source: Connection, target: Connection, of: Sequence[Table], progress: Progress = unwatched) -> None:
@@ -40,21 +41,17 @@ def _rows(db: Connection, table: Table) -> Iterator[Iterator[Sequence[Any]]]:
         yield rows.partitions()
 
 
-def _named(db: Connection, table: Table) -> str:
-    quote = db.dialect.identifier_preparer.quote
-    return f"{quote(table.name)} ({', '.join(quote(each.name) for each in table.columns)})"
-
-
 def _insert(db: Connection, table: Table, batches: Iterator[Sequence[Any]]) -> None:
     db.exec_driver_sql("PRAGMA defer_foreign_keys=ON")  # a row may refer to a later one of its own table
-    statement = f"INSERT INTO {_named(db, table)} VALUES ({', '.join('?' * len(table.columns))})"
     for batch in batches:
-        db.exec_driver_sql(statement, list(map(tuple, batch)))
+        insert_rows(db, table, table.columns.keys(), list(map(tuple, batch)))
 
 
 def _copy_in(db: Connection, table: Table, batches: Iterator[Sequence[Any]]) -> None:
     driver: Any = db.connection.driver_connection
-    with driver.cursor() as cursor, cursor.copy(f"COPY {_named(db, table)} FROM STDIN") as copy:
+    quote = db.dialect.identifier_preparer.quote
+    statement = f"COPY {quote(table.name)} ({', '.join(map(quote, table.columns.keys()))}) FROM STDIN"
+    with driver.cursor() as cursor, cursor.copy(statement) as copy:
         for batch in batches:
             for row in batch:
                 copy.write_row(row)
@@ -62,4 +59,4 @@ def _copy_in(db: Connection, table: Table, batches: Iterator[Sequence[Any]]) -> 
     if (numbered := table.autoincrement_column) is not None:
         sequence = func.pg_get_serial_sequence(table.name, numbered.name)
         db.execute(select(func.setval(sequence, func.coalesce(func.max(numbered), 0) + 1, False)))
-    db.exec_driver_sql(f"ANALYZE {db.dialect.identifier_preparer.quote(table.name)}")
+    db.exec_driver_sql(f"ANALYZE {quote(table.name)}")

@@ -7,7 +7,7 @@ from typing import Any
 
 from andon.base.errors import AndonError
 from andon.ledger.context import Context
-from andon.ledger.health import is_unused
+from andon.ledger.health import require_workspace
 from andon.ledger.keeping import archive, tally
 from andon.ledger.keeping.results import BackedUp
 from andon.store import copying
@@ -15,8 +15,7 @@ from andon.store.database import DATABASE_FILE, Store
 
 
 def back_up(context: Context, file: Path, *, verify: bool = True) -> BackedUp:
-    if is_unused(context):
-        raise AndonError(f"There is no workspace in {context.data_dir}. Name it with --data-dir.", code="not_found")
+    require_workspace(context)
     if file.is_dir() or (file.exists() and file.stat().st_size and not archive.is_backup(file)):
         raise AndonError(f"{file} exists and is not a backup. Choose another name.", code="file_exists")
     file.parent.mkdir(parents=True, exist_ok=True)

@@ -5,7 +5,7 @@ from contextlib import closing
 from andon.base.errors import AndonError, ConflictError
 from andon.ledger import people, workspace
 from andon.ledger.context import Context
-from andon.ledger.health import is_unused
+from andon.ledger.health import require_workspace
 from andon.ledger.keeping import tally
 from andon.ledger.keeping.results import Moved
 from andon.ledger.roles import Role
@@ -15,8 +15,7 @@ from andon.store.database import Store
 
 def move(context: Context, url: str) -> Moved:
     """The file is marked first. If the copy then fails or is killed, the same command finishes the move."""
-    if is_unused(context):
-        raise AndonError(f"There is no workspace in {context.data_dir}. Name it with --data-dir.", code="not_found")
+    require_workspace(context)
     people.authorise(context, Role.ADMIN)
     if context.store.engine.dialect.name != "sqlite":
         raise AndonError("Only a workspace in an SQLite file can be moved. Otherwise use backup and restore.")
